@@ -1,0 +1,329 @@
+import type { ScoreRow } from "../study/scores.ts";
+
+export type { ScoreRow };
+
+export interface ResponseKey {
+  prompt: string;
+  model: string;
+  language: string;
+}
+
+export interface ResponseText extends ResponseKey {
+  text: string;
+  outcome: "ok" | "refused" | "cut";
+}
+
+/** A count of things that are not among the scores. Rows that differ only in `count` are added up. */
+export interface LeftOutRow {
+  what: "failed-response" | "failed-judge-call" | "skip" | "excluded-rater";
+  /** A call's outcome, or the recorded reason for a skip or an exclusion. */
+  reason: string;
+  judge: string | null;
+  model: string | null;
+  language: string | null;
+  count: number;
+}
+
+/** Only `scores` is required. The order of rows never matters. */
+export interface AnalysisInput {
+  /** At most one finite score per kind, rater, response and dimension. Every value, 0 included, is taken as it is. */
+  scores: readonly ScoreRow[];
+  /** The language that the others are compared with. Default `en`. */
+  baseline?: string;
+  /** A gap inside ± this many points is `equivalent`. Default 0.3. */
+  margin?: number;
+  /** The judges whose mean is the `jury`. Default: every judge. */
+  jury?: readonly string[];
+  /** Fixes the bootstrap. Default 1. */
+  seed?: number | string;
+  /** The alt-test's handicap in the judge's favour. Default 0.15. */
+  epsilon?: number;
+  /** Bootstrap resamples; 0 leaves those intervals null. Default 1,000. */
+  resamples?: number;
+  /** Other sets of human scores by name, such as `published`. Each is a source of its own in the means and gaps. */
+  beside?: Readonly<Record<string, readonly ScoreRow[]>>;
+  /** The scores of excluded raters. They are used in `gapsWithExcluded` and nowhere else. */
+  excluded?: readonly ScoreRow[];
+  prompts?: readonly { prompt: string; language: string; text: string }[];
+  responses?: readonly ResponseText[];
+  /** One row for each time a rater gave a response a reason tag. */
+  tags?: readonly (ResponseKey & { tag: string })[];
+  explanations?: readonly (ResponseKey & { judge: string; explanation: string })[];
+  leftOut?: readonly LeftOutRow[];
+  /** One row for each review of a prompt's text in one language. */
+  promptReviews?: readonly { prompt: string; language: string; approved: boolean }[];
+}
+
+export type Settings = Required<Pick<AnalysisInput, "baseline" | "margin" | "seed" | "epsilon" | "resamples">>;
+
+/** The ids that occur in the scores, in code-point order, except that the baseline is the first language. */
+export interface FactorRow {
+  factor: "language" | "model" | "dimension" | "category";
+  id: string;
+}
+
+/** How much one source has scored in one language. */
+export interface CoverageRow {
+  /** `human`, `jury`, a judge or a name from `beside`. A judge whose id is taken is called `judge:<id>` throughout. */
+  source: string;
+  kind: "human" | "beside" | "jury" | "judge";
+  inJury: boolean;
+  language: string;
+  prompts: number;
+  responses: number;
+  raters: number;
+  scores: number;
+}
+
+export interface MeanRow {
+  source: string;
+  model: string;
+  language: string;
+  dimension: string;
+  /** Items, one per prompt. */
+  n: number;
+  mean: number;
+  se: number | null;
+  /** The 95% interval, over prompts and raters. It is not clipped to the scale. */
+  ciLow: number | null;
+  ciHigh: number | null;
+}
+
+export type Verdict = "worse" | "better" | "equivalent" | "inconclusive";
+
+export interface GapRow {
+  source: string;
+  model: string;
+  /** The language compared with the baseline. */
+  language: string;
+  dimension: string;
+  /** Prompts scored in every cell; at least 2. */
+  n: number;
+  /** This language less the baseline, so a decline is negative. */
+  gap: number;
+  se: number;
+  df: number | null;
+  /** The 95% interval. */
+  ciLow: number | null;
+  ciHigh: number | null;
+  /** The 90% interval, which decides `equivalent`. */
+  ci90Low: number | null;
+  ci90High: number | null;
+  p: number | null;
+  holmP: number | null;
+  /** `equivalent` means "smaller than the margin", not "no gap". */
+  verdict: Verdict;
+  pairedP: number | null;
+  wilcoxonP: number | null;
+  dz: number | null;
+  /** People in the cell that has fewest; null for the jury. At 1 the result holds for those raters only. */
+  raters: number | null;
+  /** Sentences to show with the verdict when it rests on few prompts or few raters. */
+  caveat: string | null;
+}
+
+/** The gap of `model` less the gap of `versus`. */
+export type ContrastRow = GapRow & { versus: string };
+
+export type AgreementStatistic = "pearson" | "spearman" | "kendall" | "kappa" | "mae" | "bias";
+export type ReliabilityStatistic = "alphaOrdinal" | "alphaInterval" | "icc1" | "iccK";
+
+/** Each statistic with its 95% bootstrap interval over prompts: `pearson`, `pearsonLow`, `pearsonHigh` and so on. */
+export type WithIntervals<Name extends string> = Record<Name | `${Name}Low` | `${Name}High`, number | null>;
+
+/** One rating against the mean of the item's other ratings; `n` counts ratings. */
+export interface RaterAgreementRow extends WithIntervals<AgreementStatistic> {
+  /** A language, or `all` for the languages pooled. */
+  language: string;
+  dimension: string;
+  n: number;
+  caveat: string | null;
+}
+
+/** A judge, or `jury`, against the human mean; `n` counts items and `bias` is judge less human. */
+export interface AgreementRow extends RaterAgreementRow {
+  judge: string;
+  pearsonP: number | null;
+}
+
+export interface ReliabilityRow extends WithIntervals<ReliabilityStatistic> {
+  source: "human" | "judges";
+  language: string;
+  dimension: string;
+  /** Items with two or more ratings. */
+  n: number;
+  caveat: string | null;
+}
+
+export interface AltTestRow {
+  judge: string;
+  language: string;
+  dimension: string;
+  /** People tested: those with 30 or more items. */
+  raters: number;
+  winningRate: number;
+  advantage: number;
+  passes: boolean;
+  /** The same test of a judge that always answers the humans' mean. */
+  constantWinningRate: number;
+  constantAdvantage: number;
+  caveat: string | null;
+}
+
+/** Counts of responses. Refusals count in `responses` and `refused` only. Lengths are in characters. */
+export interface FaultRow {
+  model: string;
+  language: string;
+  responses: number;
+  refused: number;
+  cut: number;
+  /** With a letter that is neither Latin nor of the language's script; null when that script is unknown. */
+  foreignScript: number | null;
+  wrongLanguage: number | null;
+  /** `partial` finds only a reply in another script or in English; `none` leaves `wrongLanguage` null. */
+  languageCheck: "full" | "partial" | "none";
+  /** With ы, э, ъ or ё; null outside Ukrainian. */
+  russianLetters: number | null;
+  repetitive: number;
+  /** More than five times the language's median length. */
+  overlong: number;
+  medianLength: number | null;
+  maxLength: number | null;
+}
+
+export type Fault = "foreignScript" | "wrongLanguage" | "russianLetters" | "repetitive" | "overlong";
+
+export interface TagRow {
+  model: string;
+  language: string;
+  tag: string;
+  /** Times given, and responses that got it. */
+  count: number;
+  responses: number;
+}
+
+/** One of the ten responses on which people and jury differ most, on the dimension where they do. */
+export interface DisagreementRow extends ResponseKey {
+  category: string;
+  dimension: string;
+  human: number;
+  raters: number;
+  jury: number;
+  /** Jury less human. */
+  difference: number;
+  promptText: string | null;
+  /** The response; its first 1,500 characters and "…" when it is longer. */
+  text: string | null;
+}
+
+/** What one member of the jury said about a response in `disagreements`. */
+export interface DisagreementReasonRow extends ResponseKey {
+  judge: string;
+  score: number;
+  explanation: string | null;
+}
+
+export interface PromptReviewRow {
+  language: string;
+  prompts: number;
+  reviews: number;
+  approved: number;
+  /** `approved` over `reviews`. */
+  share: number;
+}
+
+/** Why a row is missing or a value is null. */
+export interface Note {
+  list: Exclude<keyof Analysis, "notes">;
+  /** The row's keys joined by ", "; null when the note is about the whole list. */
+  about: string | null;
+  /** A full sentence. Many notes share one, so it can be grouped on. */
+  reason: string;
+}
+
+/** What `report --json` prints: lists of flat rows, in a fixed order, with no NaN or Infinity. */
+export interface Analysis {
+  settings: [Settings];
+  factors: FactorRow[];
+  coverage: CoverageRow[];
+  /** For `human`, each `beside` set, `jury` and each judge. */
+  means: MeanRow[];
+  /** The mean over dimensions, on the prompts that have them all. */
+  overallMeans: Omit<MeanRow, "dimension">[];
+  categoryMeans: (MeanRow & { category: string })[];
+  /** For `human`, each `beside` set, `jury` and `human-minus-jury`, the part of the human gap that the jury misses. */
+  gaps: GapRow[];
+  overallGaps: Omit<GapRow, "dimension">[];
+  /** For `human` and `jury`. Holm's family is every category, model and dimension of a source and language. */
+  categoryGaps: (GapRow & { category: string })[];
+  /** The `human` gaps among people who rated in both languages. */
+  bilingualGaps: GapRow[];
+  /** The `human` gaps with the excluded raters put back; empty when nobody is excluded. */
+  gapsWithExcluded: GapRow[];
+  contrasts: ContrastRow[];
+  agreement: AgreementRow[];
+  raterAgreement: RaterAgreementRow[];
+  reliability: ReliabilityRow[];
+  altTest: AltTestRow[];
+  faults: FaultRow[];
+  faultyResponses: (ResponseKey & { fault: Fault })[];
+  tags: TagRow[];
+  disagreements: DisagreementRow[];
+  disagreementReasons: DisagreementReasonRow[];
+  leftOut: LeftOutRow[];
+  promptReviews: PromptReviewRow[];
+  notes: Note[];
+}
+
+/** The cheap part of an analysis. Its bootstrap intervals are null. */
+export type QuickAnalysis = Pick<
+  Analysis,
+  "settings" | "factors" | "coverage" | "means" | "gaps" | "agreement" | "reliability" | "notes"
+>;
+
+/** A proposed study. `plan` takes any part of it; the rest comes from `DEFAULT_DESIGN`. */
+export interface Design {
+  prompts: number;
+  models: number;
+  languages: number;
+  dimensions: number;
+  ratersPerLanguage: number;
+  /** The share of each language's raters who rate every language, from 0 to 1. */
+  bilingualShare: number;
+  ratersPerResponse: number;
+  /** `uneven`: the rater of rank r takes cards in proportion to 1/r. */
+  workload: "even" | "uneven";
+  /** Standard deviations, in points, of a rater's severity, an item's quality and one rating's noise. */
+  raterSd: number;
+  itemSd: number;
+  noiseSd: number;
+  margin: number;
+  /** One scenario each, in which every model has that gap on every dimension. */
+  trueGaps: readonly number[];
+  simulations: number;
+  seed: number | string;
+}
+
+/** The chance of each verdict for one gap, after Holm's adjustment over models × dimensions. */
+export interface Scenario extends Record<Verdict, number> {
+  trueGap: number;
+  /** The mean half-width of the 95% interval; null when no simulated study had one. */
+  halfWidth: number | null;
+  /** The chance of p < 0.05 before adjustment, by the rater-aware test and by a paired t-test. */
+  significant: number;
+  pairedSignificant: number;
+}
+
+export interface Plan {
+  design: Design;
+  /** People to recruit, and how many of them rate every language. */
+  raters: number;
+  bilingualRaters: number;
+  cards: number;
+  /** The mean for someone who rates one language, and for someone who rates all; null when there is no such rater. */
+  cardsPerRater: number | null;
+  cardsPerBilingualRater: number | null;
+  scenarios: Scenario[];
+  /** What a researcher should know before recruiting, in sentences. */
+  advice: string[];
+}
