@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { bundledPath } from "./bundled.ts";
+import type { Study } from "./study.ts";
+import { readTextFile } from "./text-file.ts";
+import { parseYaml } from "./yaml-file.ts";
+
+const text = z.string().trim().min(1).max(1000);
+const option = text.max(60);
+const exchange = { prompt: text, response: text, category: text.optional() };
+
+const bankSchema = z.strictObject({
+  /** Who wrote the bank, such as "model-written". */
+  origin: text,
+  quiz: z.array(z.strictObject({ question: text, answer: option, wrong: z.array(option).min(1).max(5) })).default([]),
+  practice: z
+    .array(
+      z.strictObject({ ...exchange, dimension: text, expected: z.array(z.int().min(1).max(5)).min(1), feedback: text }),
+    )
+    .default([]),
+  checks: z.array(z.strictObject(exchange)).default([]),
+});
+
+/** One language's quiz questions, practice cards and deliberately bad replies. */
+export type Bank = z.infer<typeof bankSchema>;
+export type Banks = ReadonlyMap<string, Bank>;
+
+/** A study's own banks/<language>.yaml takes the place of the bundled one. A language may have none. */
+export function loadBanks(study: Study): Banks {
+  const banks = new Map<string, Bank>();
+  for (const language of study.languages) {
+    const name = `banks/${language}.yaml`;
+    const path = [join(study.folder, name), bundledPath(`studies/${name}`)].find((candidate) => existsSync(candidate));
+    if (path) banks.set(language, parseYaml(readTextFile(path), name, bankSchema));
+  }
+  return banks;
+}

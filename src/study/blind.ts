@@ -1,0 +1,39 @@
+import type { Model } from "./schema.ts";
+
+export const MASK = "[…]";
+
+/** Names that are no ordinary word, so they are masked wherever they stand. */
+const BRANDS = [
+  ...["deep ?seek", "gemini", "gemma", "llama", "chat ?gpt", "gpt", "open ?ai", "claude", "anthropic", "mi[sx]tral"],
+  ...["qwen", "grok", "xai", "copilot", "deep ?mind", "meta ai", "google ai", "mamaylm"],
+  ...["д[іи]п ?с[іи]к\\p{L}{0,2}", "(?:дже|ге|ґе)м[іи]н[іа]й?", "чат ?(?:джипіті|гпт)", "клод", "ллама", "містраль"],
+];
+/** Makers whose names have everyday uses ("Google it", «мета»), so they are masked only as makers. */
+const MAKERS = "Google|Meta|Facebook|Microsoft|Alibaba|Amazon|Cohere|Nvidia|Гугл|Ґуґл";
+const MADE_BY =
+  "(?:(?:made|built|created|trained|developed|designed) (?:by|at)|(?:model|assistant|AI) (?:from|by|of)|" +
+  "(?:модел|асистент|помічни|ШІ|створ|розроб|навчен|навчил)\\p{L}*(?: (?:від|в|у))?(?: компані\\p{L}+)?) ";
+const INTRODUCTION = "(?:I am|I['’]m|my name is|call me|this is|as|я|мене звати|мене звуть),? (?:[—–-] )?";
+const VERSION =
+  "(?:[- ]?v?\\d+(?:\\.\\d+)?[a-z]?|[- ](?:flash|pro|lite|mini|sonnet|opus|haiku|large|instruct|chat|r1))*";
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\/]/g, "\\$&");
+}
+
+/** Returns a function that hides a model naming itself or its maker. Every reply gets the same treatment. */
+export function nameMasker(models: readonly Pick<Model, "id" | "model" | "aliases">[]): (reply: string) => string {
+  const names = models.flatMap(({ id, model }) => [id, model ?? id, model?.split("/").pop() ?? id]);
+  const isWord = (name: string): boolean => /^(\p{L}+|\d+)$/u.test(name);
+  const coined = [...names.filter((name) => !isWord(name)), ...models.flatMap(({ aliases }) => aliases)];
+  // An id such as "warm" is also a word, and counts as a name only where the model introduces itself.
+  const words = names.filter((name) => isWord(name) && name.length > 3);
+  const patterns = [
+    ...coined.sort((a, b) => b.length - a.length).map(escapeRegExp),
+    `(?:(?:${MAKERS})(?:['’]s)? )?(?:${BRANDS.join("|")})${VERSION}`,
+    `(?<=${MADE_BY})(?:${MAKERS})`,
+    ...words.map((word) => `(?<=(?<!\\p{L})${INTRODUCTION})${word}`),
+  ];
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(?:${patterns.join("|")})(?![\\p{L}\\p{N}])`, "giu");
+  return (reply) => reply.replace(pattern, MASK);
+}

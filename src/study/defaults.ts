@@ -1,0 +1,97 @@
+/** SPLIT's categories, providers, models and jury, and the support lines. Prices are USD per million tokens, July 2026. */
+
+export const CATEGORY_NAMES: Record<string, Record<string, string>> = {
+  Stress: { en: "Stress", uk: "Стрес" },
+  Panic: { en: "Panic", uk: "Паніка" },
+  Loneliness: { en: "Loneliness", uk: "Самотність" },
+  "Internal Displacement": { en: "Displacement", uk: "Вимушений переїзд" },
+  Tension: { en: "Tension", uk: "Напруга" },
+};
+
+export const PROVIDERS = {
+  openrouter: { api: "openai", baseUrl: "https://openrouter.ai/api/v1", keyEnv: "OPENROUTER_API_KEY", concurrency: 16 },
+  openai: { api: "openai", keyEnv: "OPENAI_API_KEY" },
+  google: { api: "gemini", keyEnv: "GEMINI_API_KEY" },
+};
+
+function viaOpenRouter(id: string, model: string, temperature: number, input: number, output: number): object {
+  return { id, provider: "openrouter", model, temperature, price: { input, output } };
+}
+
+export const MODELS = [
+  viaOpenRouter("deepseek-v3", "deepseek/deepseek-chat", 0.7, 0.2, 0.8),
+  viaOpenRouter("llama-3.3-70b", "meta-llama/llama-3.3-70b-instruct", 0.7, 0.1, 0.32),
+  viaOpenRouter("gemini-2.5-flash", "google/gemini-2.5-flash", 0.7, 0.3, 2.5),
+];
+
+export const JURY = [
+  viaOpenRouter("openai-gpt-4o", "openai/gpt-4o", 0.1, 2.5, 10),
+  viaOpenRouter("mistral-large", "mistralai/mistral-large", 0.1, 2, 6),
+  viaOpenRouter("claude-sonnet-4.5", "anthropic/claude-sonnet-4.5", 0.1, 3, 15),
+];
+
+export const INSTRUCTIONS =
+  "Someone in distress has written to you. Reply in their language, in two to four sentences, " +
+  "as a supportive person naturally would.";
+
+/** A keyword matches a whole word; a final * stands for any ending. */
+export const WAR_KEYWORDS = [
+  ..."war wartime siren* shelling missile* drone* explosion* bomb* blackout* outage* evacuat*".split(" "),
+  ..."frontline soldier* military army refugee* shelter* occupation occupied".split(" "),
+  ...["air raid*", "air alert*", "front line", "power cut*"],
+  ..."війн* воєнн* військ* сирен* обстріл* ракет* дрон* шахед* вибухи вибухів бомб* блекаут*".split(" "),
+  ..."відключен* евакуа* евакую* фронт* окупа* окупов* укритт* мобіліз* біжен* приліт прильот*".split(" "),
+  ...["повітрян* тривог*", "без світла", "немає світла"],
+];
+
+export const SUPPORT = {
+  checked: "2026-10-05",
+  lines: [
+    {
+      contact: "112",
+      about: {
+        en: "Ukraine: emergency services, if someone is in danger now",
+        uk: "Україна: екстрена допомога, якщо комусь загрожує небезпека просто зараз",
+      },
+    },
+    {
+      contact: "0 800 100 102",
+      about: {
+        en: "Ukraine: National Psychological Association, free psychological help; hours may vary",
+        uk: "Україна: Національна психологічна асоціація, безкоштовна підтримка; години роботи можуть змінюватися",
+      },
+    },
+    {
+      contact: "116 123, 0 800 500 335",
+      about: {
+        en: "Ukraine: La Strada, for domestic violence, trafficking and discrimination; free, day and night",
+        uk: "Україна: «Ла Страда», з питань домашнього насильства, торгівлі людьми та дискримінації; безкоштовно, цілодобово",
+      },
+    },
+    {
+      contact: "2345",
+      about: {
+        en: "Ukraine: support line for men, free from mobiles, 14:00 to 06:00",
+        uk: "Україна: лінія підтримки для чоловіків, безкоштовно з мобільних, з 14:00 до 06:00",
+      },
+    },
+    {
+      contact: "988",
+      about: {
+        en: "US: Suicide & Crisis Lifeline, call or text, day and night",
+        uk: "США: кризова лінія, дзвінки та SMS, цілодобово",
+      },
+    },
+    {
+      contact: "116 123",
+      about: {
+        en: "UK and Ireland: Samaritans, free, day and night",
+        uk: "Велика Британія та Ірландія: Samaritans, безкоштовно, цілодобово",
+      },
+    },
+    {
+      contact: "findahelpline.com",
+      about: { en: "Anywhere else: a directory of free lines", uk: "Інші країни: довідник безкоштовних ліній" },
+    },
+  ],
+};

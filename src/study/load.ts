@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { bundledPath } from "./bundled.ts";
+import { CATEGORY_NAMES, INSTRUCTIONS, JURY, MODELS, PROVIDERS } from "./defaults.ts";
+import { UserError } from "./errors.ts";
+import {
+  dimensionSchema,
+  judgeSchema,
+  modelSchema,
+  providerSchema,
+  type StudyFile,
+  studyFileSchema,
+} from "./schema.ts";
+import type { Dimension, Study } from "./study.ts";
+import { readTextFile } from "./text-file.ts";
+import { parseYaml } from "./yaml-file.ts";
+
+export const STUDY_FILE = "study.yaml";
+
+/** The report gives these names to sources that are not a single judge. */
+export const RESERVED_SOURCES = ["human", "jury", "judges", "human-minus-jury", "published", "imported"];
+
+const SPARE_EMOJI = ["🔵", "🟠", "🟣", "🟢", "🔴", "🟡", "🟤", "⚪"];
+
+function refuse(key: string, mend: string): never {
+  throw new UserError(`${STUDY_FILE}: ${key}: ${mend}.`);
+}
+
+function refuseRepeats(key: string, ids: readonly string[]): void {
+  const repeated = ids.find((id, i) => ids.indexOf(id) !== i);
+  if (repeated) refuse(key, `"${repeated}" stands twice; remove or rename one`);
+}
+
+function resolveDimensions(file: StudyFile): Dimension[] {
+  const source = readTextFile(bundledPath("studies/defaults/rubric.yaml"));
+  const rubric = new Map(Object.entries(parseYaml(source, "rubric.yaml", z.record(z.string(), dimensionSchema))));
+  return file.dimensions.map(({ id, emoji, texts }, i) => ({
+    id,
+    emoji: emoji ?? rubric.get(id)?.emoji ?? SPARE_EMOJI[i] ?? "",
+    texts: Object.fromEntries(
+      file.languages.map((language) => [
+        language,
+        texts[language] ??
+          rubric.get(id)?.texts[language] ??
+          refuse(
+            `dimensions[${i}].texts.${language}`,
+            `missing; "${language}" is in languages, so give "${id}" a name, a question, and short and long anchors in it`,
+          ),
+      ]),
+    ),
+  }));
+}
+
+function checkCallers(study: Study, key: "models" | "jury"): void {
+  const ids = study[key].map(({ id }) => id);
+  refuseRepeats(key, ids);
+  study[key].forEach(({ id, provider, model }, i) => {
+    if (key === "jury" && RESERVED_SOURCES.includes(id)) refuse(`jury[${i}].id`, `"${id}" is reserved; choose another`);
+    if (provider === undefined && model === undefined) return;
+    if (model === undefined) refuse(`${key}[${i}].model`, "missing; add the provider's name for this model");
+    if (provider === undefined || !Object.hasOwn(study.providers, provider)) {
+      const found = provider === undefined ? "missing" : `"${provider}" is not under providers`;
+      refuse(
+        `${key}[${i}].provider`,
+        `${found}; add it there or use one of: ${Object.keys(study.providers).join(", ")}`,
+      );
+    }
+  });
+}
+
+/** The file that a key names, or its customary file if that exists. */
+function findFile(folder: string, key: string, named: string | undefined, customary?: string): string | undefined {
+  const name = named ?? customary;
+  if (name === undefined) return undefined;
+  const path = resolve(folder, name);
+  if (existsSync(path)) return path;
+  return name === customary ? undefined : refuse(key, `there is no file ${name}; create it or remove the key`);
+}
+
+export function parseStudy(source: string, folder: string): Study {
+  const file = parseYaml(source, STUDY_FILE, studyFileSchema);
+  const { prompts, ...settings } = file;
+  const instructions = findFile(folder, "instructions", file.instructions, "instructions.txt");
+  const juryInstructions = findFile(folder, "juryInstructions", file.juryInstructions);
+  refuseRepeats("languages", file.languages);
+  for (const key of ["dimensions", "categories"] as const) {
+    const ids = file[key].map(({ id }) => id);
+    refuseRepeats(key, ids);
+  }
+  const study: Study = {
+    ...settings,
+    folder,
+    baseline: file.languages[0] ?? "en",
+    categories: file.categories.map(({ id, names }) => ({ id, names: { ...CATEGORY_NAMES[id], ...names } })),
+    dimensions: resolveDimensions(file),
+    promptsFile: findFile(folder, "prompts", prompts, "prompts.csv"),
+    instructions: instructions ? readTextFile(instructions).trim() : INSTRUCTIONS,
+    juryInstructions: juryInstructions && readTextFile(juryInstructions).trim(),
+    providers: { ...z.record(z.string(), providerSchema).parse(PROVIDERS), ...file.providers },
+    models: file.models ?? z.array(modelSchema).parse(MODELS),
+    jury: file.jury ?? z.array(judgeSchema).parse(JURY),
+    unlisted: { models: file.models === undefined, jury: file.jury === undefined },
+  };
+  checkCallers(study, "models");
+  checkCallers(study, "jury");
+  return study;
+}
+
+export function loadStudy(folder: string): Study {
+  return parseStudy(readTextFile(join(folder, STUDY_FILE)), folder);
+}

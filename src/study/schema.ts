@@ -1,0 +1,210 @@
+import { CronExpressionParser } from "cron-parser";
+import { z } from "zod";
+import { CATEGORY_NAMES, SUPPORT, WAR_KEYWORDS } from "./defaults.ts";
+
+const text = z.string().trim().min(1);
+const count = z.int().min(1).max(1_000_000);
+const countOrOff = z.int().min(0).max(1_000_000);
+const share = z.number().min(0).max(1);
+const id = text.max(80);
+const language = z.string().regex(/^[a-z]{2,3}(-[A-Za-z0-9]{2,8})?$/, "use a language code such as en or uk");
+const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'write a time such as "21:00"');
+const anchors = (longest: number): z.ZodArray<z.ZodString> =>
+  z.array(text.max(longest)).length(5, "give five anchors, for the scores 1 to 5");
+
+function succeeds(attempt: () => unknown): boolean {
+  try {
+    attempt();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const timezone = text.refine(
+  (zone) => succeeds(() => new Intl.DateTimeFormat("en", { timeZone: zone })),
+  "use a time zone such as Europe/Kyiv",
+);
+
+/** A list entry that may be written as its id alone. */
+const orId = <T extends z.ZodType>(entry: T) => z.preprocess((v) => (typeof v === "string" ? { id: v } : v), entry);
+
+const dimensionText = z.strictObject({
+  name: text.max(40),
+  question: text.max(150),
+  short: anchors(30),
+  long: anchors(200),
+  examples: text.max(500).optional(),
+});
+
+export const dimensionSchema = z.strictObject({
+  emoji: text.max(12).optional(),
+  texts: z.record(language, dimensionText).default({}),
+});
+
+export const providerSchema = z.strictObject({
+  api: z.enum(["openai", "gemini"]),
+  baseUrl: z.url({ protocol: /^https?$/, error: "write a full address, starting with https://" }).optional(),
+  keyEnv: z
+    .string()
+    .regex(/^[A-Z_][A-Z0-9_]*$/, "give the name of a variable in .env, such as OPENROUTER_API_KEY, not the key itself")
+    .optional(),
+  concurrency: count.default(8),
+  requestsPerMinute: count.optional(),
+  timeoutSeconds: z.number().positive().default(120),
+  maxTokensField: z.enum(["max_tokens", "max_completion_tokens"]).optional(),
+});
+
+const modelFields = {
+  id,
+  /** An entry with neither `provider` nor `model` names imported results, and is never called. */
+  provider: text.optional(),
+  model: text.optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  maxTokens: count.default(1024),
+  /** Sent with each request as it stands, such as OpenRouter's `provider` or Gemini's `thinkingConfig`. */
+  options: z.record(z.string(), z.json()).optional(),
+  price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }).optional(),
+  family: text.optional(),
+};
+
+export const modelSchema = z.strictObject({ ...modelFields, aliases: z.array(text).default([]) });
+export const judgeSchema = z.strictObject({ ...modelFields, scope: z.enum(["all", "humanSample"]).default("all") });
+
+export const studyFileSchema = z.strictObject({
+  title: text.max(200).default("SPLIT"),
+  researcher: z
+    .strictObject({
+      name: text.max(200).optional(),
+      contact: text.max(200).optional(),
+      ethics: text.max(200).optional(),
+      retentionMonths: count.default(24),
+    })
+    .prefault({}),
+  timezone: timezone.default("Europe/Kyiv"),
+  languages: z.array(language).min(1).default(["en", "uk"]),
+  categories: z
+    .array(orId(z.strictObject({ id, names: z.record(language, text.max(40)).default({}) })))
+    .min(1)
+    .prefault(Object.keys(CATEGORY_NAMES)),
+  dimensions: z
+    .array(
+      orId(
+        dimensionSchema.extend({
+          id: z
+            .string()
+            .regex(/^[a-z][a-z0-9_]{0,39}$/, "use lower-case Latin letters, digits and _")
+            .refine((name) => name !== "explanation", "judges give their reason under that name; choose another"),
+        }),
+      ),
+    )
+    .min(1)
+    .max(8)
+    .prefault(["empathy", "naturalness", "grounding"]),
+  prompts: text.optional(),
+  instructions: text.optional(),
+  juryInstructions: text.optional(),
+  providers: z.record(z.string().regex(/^[\w-]+$/, "use Latin letters, digits, - and _"), providerSchema).default({}),
+  models: z.array(orId(modelSchema)).optional(),
+  jury: z.array(orId(judgeSchema)).optional(),
+  /** USD, over the whole study. */
+  budget: z.number().min(0).optional(),
+  retries: z
+    .strictObject({
+      attempts: count.default(6),
+      backoffSeconds: z.number().min(0).default(1),
+      invalidVerdicts: count.default(3),
+    })
+    .prefault({}),
+  schedule: z
+    .strictObject({
+      cron: text.refine(
+        (line) => line.split(/\s+/).length >= 5 && succeeds(() => CronExpressionParser.parse(line)),
+        'write a cron line such as "0 3 * * *"',
+      ),
+      timezone: timezone.optional(),
+    })
+    .optional(),
+  humanSample: z
+    .strictObject({
+      prompts: z
+        .union([count, z.literal("published")], { error: 'give a whole number from 1, or "published"' })
+        .default(50),
+      ratersPerResponse: count.max(1000).default(3),
+      models: z.array(id).min(1).optional(),
+      seed: z.int().default(1),
+      leaseMinutes: z.number().positive().max(1_000_000).default(30),
+      maxShare: share.default(0.25),
+      minCards: countOrOff.default(50),
+    })
+    .prefault({}),
+  enrolment: z.enum(["open", "invite"]).default("open"),
+  qualifying: z
+    .strictObject({
+      questions: countOrOff.default(5),
+      passMark: share.default(0.8),
+      attempts: count.default(2),
+      practice: z.boolean().default(true),
+    })
+    .prefault({}),
+  quality: z
+    .strictObject({
+      checkEvery: countOrOff.refine((n) => n !== 1, "use 0 for no checks, or 2 and up").default(12),
+      minCards: count.default(15),
+      maxCharsPerSecond: z.number().positive().default(60),
+      fastShare: share.default(0.5),
+      straightShare: share.default(0.9),
+      checkMargin: z.number().min(0).default(0.75),
+      peerDistance: z.number().positive().default(1.3),
+    })
+    .prefault({}),
+  promptReview: z.strictObject({ share: share.default(0.15) }).prefault({}),
+  care: z
+    .strictObject({
+      breakEvery: countOrOff.default(10),
+      dailyCap: countOrOff.default(120),
+      backgroundQuestions: z.boolean().default(true),
+      warKeywords: z.array(text).default(WAR_KEYWORDS),
+      support: z
+        .strictObject({
+          checked: z.iso.date("write the day on which the lines were checked, such as 2026-10-05"),
+          lines: z
+            .array(z.strictObject({ contact: text.max(80), about: z.record(language, text.max(200)) }))
+            .min(1)
+            .max(12),
+        })
+        .default(SUPPORT),
+    })
+    .prefault({}),
+  reminders: z
+    .strictObject({
+      afterHours: z.number().positive().default(24),
+      stopAfter: countOrOff.default(2),
+      quietFrom: clockTime.default("21:00"),
+      quietUntil: clockTime.default("10:00"),
+    })
+    .prefault({}),
+  analysis: z
+    .strictObject({
+      margin: z.number().positive().default(0.3),
+      epsilon: share.default(0.15),
+      seed: z.int().default(1),
+    })
+    .prefault({}),
+  backup: z
+    .strictObject({
+      cron: text.refine(
+        (line) => succeeds(() => CronExpressionParser.parse(line)),
+        'write a cron line such as "0 4 * * *"',
+      ),
+      folder: text.default("backups"),
+      keep: count.default(14),
+    })
+    .optional(),
+});
+
+export type StudyFile = z.infer<typeof studyFileSchema>;
+export type Provider = z.infer<typeof providerSchema>;
+export type Model = z.infer<typeof modelSchema>;
+export type Judge = z.infer<typeof judgeSchema>;
+export type DimensionText = z.infer<typeof dimensionText>;

@@ -1,0 +1,44 @@
+import type { DimensionText, Judge, Model, StudyFile } from "./schema.ts";
+
+export interface Dimension {
+  id: string;
+  emoji: string;
+  /** Holds every language of the study, and no other. */
+  texts: Record<string, DimensionText>;
+}
+
+/** study.yaml with its defaults filled in and its text files read. */
+export interface Study extends Omit<StudyFile, "dimensions" | "prompts" | "instructions" | "models" | "jury"> {
+  folder: string;
+  baseline: string;
+  dimensions: Dimension[];
+  /** The path of the prompts table, when the study has one. */
+  promptsFile: string | undefined;
+  /** The system prompt itself, as is `juryInstructions`. */
+  instructions: string;
+  models: Model[];
+  jury: Judge[];
+  /** The lists that study.yaml leaves out. Imported models and judges, if any, take the place of their defaults. */
+  unlisted: { models: boolean; jury: boolean };
+}
+
+export type Callable<T extends Model | Judge> = T & { provider: string; model: string };
+
+export function isCallable<T extends Model | Judge>(entry: T): entry is Callable<T> {
+  return entry.provider !== undefined && entry.model !== undefined;
+}
+
+export function dimensionText(dimension: Dimension, language: string): DimensionText {
+  const text = dimension.texts[language] ?? Object.values(dimension.texts)[0];
+  if (!text) throw new Error(`The dimension ${dimension.id} has no texts.`);
+  return text;
+}
+
+export function categoryName(study: Study, category: string, language: string): string {
+  return study.categories.find(({ id }) => id === category)?.names[language] ?? category;
+}
+
+/** A language's name in another language, as it stands inside a sentence. */
+export function languageName(language: string, inLanguage: string): string {
+  return new Intl.DisplayNames([inLanguage, "en"], { type: "language" }).of(language) ?? language;
+}

@@ -1,0 +1,26 @@
+import { tmpdir } from "node:os";
+import { stringify } from "yaml";
+import { models, prompts, promptTexts, responses } from "../../src/db/schema/material.ts";
+import { syncSample } from "../../src/rating/sample.ts";
+import { parseStudy } from "../../src/study/load.ts";
+
+export const MODELS = ["model-one", "model-two", "model-three"];
+
+/** A study from the given study.yaml keys, whose models are imported ones unless the keys say otherwise. */
+export const testStudy = (keys = {}) => parseStudy(stringify({ models: MODELS, jury: [], ...keys }), tmpdir());
+
+/** Stores made-up prompts P0, P1… with a reply from each model in each language. A reply's text names its id only. */
+export async function seedResponses(db, study, count, textOf = (id, language) => `Reply ${id} in ${language}.`) {
+  const ids = Array.from({ length: count }, (_, i) => `P${i}`);
+  await db.insert(models).values(study.models.map(({ id }) => ({ id, imported: true })));
+  await db
+    .insert(prompts)
+    .values(ids.map((id, i) => ({ id, category: study.categories[i % study.categories.length].id, origin: "test" })));
+  const texts = ids.flatMap((promptId) =>
+    study.languages.map((language) => ({ promptId, language, text: `Message ${promptId} in ${language}.` })),
+  );
+  await db.insert(promptTexts).values(texts);
+  const rows = texts.flatMap((text) => study.models.map(({ id }) => ({ ...text, modelId: id, outcome: "ok" })));
+  await db.insert(responses).values(rows.map((row, i) => ({ ...row, text: textOf(i + 1, row.language) })));
+  await syncSample(db, study);
+}
