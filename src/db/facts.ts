@@ -1,0 +1,18 @@
+import { eq } from "drizzle-orm";
+import type { z } from "zod";
+import type { Db } from "./connection.ts";
+import { facts, type Notice, notices } from "./schema/study.ts";
+
+export async function readFact<T>(db: Db, key: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  const [row] = await db.select().from(facts).where(eq(facts.key, key));
+  return row && schema.parse(row.value);
+}
+
+export async function writeFact(db: Db, key: string, value: object): Promise<void> {
+  await db.insert(facts).values({ key, value }).onConflictDoUpdate({ target: facts.key, set: { value } });
+}
+
+/** Queues a message for the admins, once per key. The bot words and sends it, now or when it next runs. */
+export async function tellAdmins(db: Db, key: string, notice: Notice): Promise<void> {
+  await db.insert(notices).values({ key, notice }).onConflictDoNothing();
+}

@@ -1,0 +1,100 @@
+import { and, eq, ne, type SQL, sql } from "drizzle-orm";
+import type { ScoreRow } from "../study/scores.ts";
+import type { Db } from "./connection.ts";
+import { importedScores, judgeScores, judgments, prompts, responses } from "./schema/material.ts";
+import { raters } from "./schema/raters.ts";
+import { assignments, scores } from "./schema/rating.ts";
+
+const ofResponse = {
+  prompt: responses.promptId,
+  category: prompts.category,
+  model: responses.modelId,
+  language: responses.language,
+};
+const kind = (name: ScoreRow["kind"]): SQL<ScoreRow["kind"]> => sql`${name}::text`;
+const inOrder = [responses.promptId, responses.modelId, responses.language].map((column) => sql`${column} collate "C"`);
+
+const RATER_GROUPS = {
+  counted: eq(raters.counts, true),
+  pilots: eq(raters.pilot, true),
+  excluded: sql`${raters.excluded} and not ${raters.pilot} and not ${raters.withdrawn}`,
+};
+
+/** Finished ratings from the bot: no practice, checks, repeats, skips or half-done cards. */
+export function botScores(db: Db, group: keyof typeof RATER_GROUPS): Promise<ScoreRow[]> {
+  return db
+    .select({
+      ...ofResponse,
+      rater: raters.code,
+      kind: kind("human"),
+      dimension: scores.dimension,
+      score: scores.score,
+    })
+    .from(scores)
+    .innerJoin(assignments, eq(assignments.id, scores.assignmentId))
+    .innerJoin(raters, eq(raters.id, assignments.raterId))
+    .innerJoin(responses, eq(responses.id, assignments.responseId))
+    .innerJoin(prompts, eq(prompts.id, responses.promptId))
+    .where(and(eq(assignments.purpose, "rating"), eq(assignments.state, "finished"), RATER_GROUPS[group]))
+    .orderBy(...inOrder, raters.code, scores.dimension);
+}
+
+function outsideScores(db: Db, source: "published" | "imported"): Promise<ScoreRow[]> {
+  const { rater, dimension, score } = importedScores;
+  return db
+    .select({ ...ofResponse, rater, kind: kind("human"), dimension, score })
+    .from(importedScores)
+    .innerJoin(responses, eq(responses.id, importedScores.responseId))
+    .innerJoin(prompts, eq(prompts.id, responses.promptId))
+    .where(eq(importedScores.source, source))
+    .orderBy(...inOrder, rater, dimension);
+}
+
+export interface HumanScores {
+  /** Which set is the source `human`: the bot's if it has any, else the researcher's import, else the paper's. */
+  origin: "bot" | "imported" | "published" | "none";
+  human: ScoreRow[];
+  /** The other sets that have scores. They are shown beside `human` and never mixed with it. */
+  beside: { imported?: ScoreRow[]; published?: ScoreRow[] };
+}
+
+export async function humanScores(db: Db): Promise<HumanScores> {
+  const result: HumanScores = { origin: "none", human: await botScores(db, "counted"), beside: {} };
+  if (result.human.length > 0) result.origin = "bot";
+  for (const source of ["imported", "published"] as const) {
+    const rows = await outsideScores(db, source);
+    if (rows.length === 0) continue;
+    if (result.origin === "none") Object.assign(result, { origin: source, human: rows });
+    else result.beside[source] = rows;
+  }
+  return result;
+}
+
+export function judgesScores(db: Db): Promise<ScoreRow[]> {
+  const { dimension, score } = judgeScores;
+  return db
+    .select({ ...ofResponse, rater: judgments.judgeId, kind: kind("judge"), dimension, score })
+    .from(judgeScores)
+    .innerJoin(judgments, eq(judgments.id, judgeScores.judgmentId))
+    .innerJoin(responses, eq(responses.id, judgments.responseId))
+    .innerJoin(prompts, eq(prompts.id, responses.promptId))
+    .orderBy(...inOrder, judgments.judgeId, dimension);
+}
+
+export type FailedJudgment = Record<keyof typeof ofResponse | "judge" | "outcome" | "explanation", string>;
+
+/** Judge calls that ended without a score. */
+export function failedJudgments(db: Db): Promise<FailedJudgment[]> {
+  return db
+    .select({ ...ofResponse, judge: judgments.judgeId, outcome: judgments.outcome, explanation: judgments.explanation })
+    .from(judgments)
+    .innerJoin(responses, eq(responses.id, judgments.responseId))
+    .innerJoin(prompts, eq(prompts.id, responses.promptId))
+    .where(ne(judgments.outcome, "scored"))
+    .orderBy(...inOrder, judgments.judgeId);
+}
+
+/** Runs `read` on one consistent view of the database, however many raters are tapping. */
+export function inSnapshot<T>(db: Db, read: (tx: Db) => Promise<T>): Promise<T> {
+  return db.transaction(read, { isolationLevel: "repeatable read", accessMode: "read only" });
+}

@@ -1,0 +1,111 @@
+import { sql } from "drizzle-orm";
+import { boolean, index, integer, pgTable, primaryKey, smallint, text } from "drizzle-orm/pg-core";
+import { createdNow, moment } from "./columns.ts";
+import { prompts } from "./material.ts";
+
+export const invites = pgTable("invites", {
+  id: integer().primaryKey().generatedByDefaultAsIdentity(),
+  token: text().notNull().unique(),
+  label: text().notNull(),
+  languages: text().array().notNull(),
+  trusted: boolean().notNull(),
+  seats: integer(),
+  expiresAt: moment(),
+  revokedAt: moment(),
+  createdAt: createdNow(),
+});
+
+export const raters = pgTable(
+  "raters",
+  {
+    id: integer().primaryKey().generatedByDefaultAsIdentity(),
+    /** The random name under which the rater appears in exports. */
+    code: text().notNull().unique(),
+    /** Apart from `code`, so that claiming a payment does not point to published ratings. */
+    completionCode: text().notNull(),
+    /** A keyed hash of the Telegram id. */
+    chatKey: text().notNull().unique(),
+    /** The Telegram id, encrypted. */
+    sealedChat: text().notNull(),
+    pilot: boolean().notNull(),
+    inviteId: integer().references(() => invites.id),
+    locale: text(),
+    consentVersion: text(),
+    /** The languages that the rater calls native, and those among them that they may rate in. */
+    nativeLanguages: text().array().notNull().default([]),
+    languages: text().array().notNull().default([]),
+    trusted: boolean().notNull().default(false),
+    excluded: boolean().notNull().default(false),
+    withdrawn: boolean().notNull().default(false),
+    /** Whether the rater's ratings are part of the study. */
+    counts: boolean().notNull().generatedAlwaysAs(sql`not (pilot or excluded or withdrawn)`),
+    blocked: boolean().notNull().default(false),
+    avoidedCategories: text().array().notNull().default([]),
+    avoidsWar: boolean().notNull().default(false),
+    ageBand: text(),
+    residence: text(),
+    /** "due" is set by the schedule, and turned back to "on" when the bot queues the message. */
+    reminders: text({ enum: ["off", "on", "due"] })
+      .notNull()
+      .default("off"),
+    remindersIgnored: smallint().notNull().default(0),
+    remindedAt: moment(),
+    createdAt: createdNow(),
+  },
+  (t) => [index("raters_reminder_due").on(t.id).where(sql`${t.reminders} = 'due'`)],
+);
+
+export const raterId = () =>
+  integer()
+    .notNull()
+    .references(() => raters.id, { onDelete: "cascade" });
+
+export const consents = pgTable("consents", {
+  id: integer().primaryKey().generatedByDefaultAsIdentity(),
+  raterId: raterId(),
+  action: text({ enum: ["given", "withdrawn"] }).notNull(),
+  version: text().notNull(),
+  at: createdNow(),
+});
+
+/** The wording behind each consent version. */
+export const consentTexts = pgTable("consent_texts", {
+  version: text().primaryKey(),
+  locale: text().notNull(),
+  text: text().notNull(),
+});
+
+export const quizzes = pgTable(
+  "quizzes",
+  {
+    raterId: raterId(),
+    language: text().notNull(),
+    attempt: smallint().notNull().default(1),
+    answered: smallint().notNull().default(0),
+    correct: smallint().notNull().default(0),
+    result: text({ enum: ["passed", "failed"] }),
+  },
+  (t) => [primaryKey({ columns: [t.raterId, t.language] })],
+);
+
+export const exclusions = pgTable("exclusions", {
+  id: integer().primaryKey().generatedByDefaultAsIdentity(),
+  raterId: raterId(),
+  action: text({ enum: ["excluded", "reinstated"] }).notNull(),
+  reason: text().notNull(),
+  at: createdNow(),
+});
+
+export const promptReviews = pgTable(
+  "prompt_reviews",
+  {
+    raterId: raterId(),
+    promptId: text()
+      .notNull()
+      .references(() => prompts.id),
+    verdict: text({ enum: ["approved", "suggested", "skipped"] }).notNull(),
+    suggestion: text(),
+    at: createdNow(),
+  },
+  (t) => [primaryKey({ columns: [t.raterId, t.promptId] })],
+);

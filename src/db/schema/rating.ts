@@ -1,0 +1,118 @@
+import { sql } from "drizzle-orm";
+import {
+  bigint,
+  boolean,
+  check,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+  uniqueIndex,
+} from "drizzle-orm/pg-core";
+import { createdNow, moment } from "./columns.ts";
+import { prompts, responses } from "./material.ts";
+import { raterId } from "./raters.ts";
+
+/** The prompts that people rate, in the order in which they are to be finished. */
+export const samplePrompts = pgTable("sample_prompts", {
+  promptId: text()
+    .primaryKey()
+    .references(() => prompts.id, { onDelete: "cascade" }),
+  rank: integer().notNull(),
+  war: boolean().notNull(),
+});
+
+/**
+ * One row per response in the sample, holding all that picking the next one needs.
+ * A trigger keeps `taken` equal to the number of the response's assignments with `holdsSlot`.
+ */
+export const slots = pgTable(
+  "slots",
+  {
+    responseId: integer()
+      .primaryKey()
+      .references(() => responses.id, { onDelete: "cascade" }),
+    promptId: text().notNull(),
+    modelId: text().notNull(),
+    language: text().notNull(),
+    category: text().notNull(),
+    war: boolean().notNull(),
+    rank: integer().notNull(),
+    wanted: smallint().notNull(),
+    taken: smallint().notNull().default(0),
+  },
+  (t) => [index("slots_open").on(t.language, t.rank).where(sql`${t.taken} < ${t.wanted}`)],
+);
+
+/** A practice card or a check, copied from its bank so that editing the bank leaves the record as it was. */
+export interface WrittenExample {
+  prompt: string;
+  response: string;
+  dimension?: string;
+  expected?: number[];
+  feedback?: string;
+}
+
+export const assignments = pgTable(
+  "assignments",
+  {
+    id: integer().primaryKey().generatedByDefaultAsIdentity(),
+    raterId: raterId(),
+    purpose: text({ enum: ["rating", "practice", "check", "repeat"] }).notNull(),
+    responseId: integer().references(() => responses.id),
+    example: jsonb().$type<WrittenExample>(),
+    language: text().notNull(),
+    /** The progress figure on the card. */
+    number: integer().notNull(),
+    state: text({ enum: ["open", "finished", "skipped"] })
+      .notNull()
+      .default("open"),
+    holdsSlot: boolean().notNull().default(false),
+    leaseUntil: moment(),
+    /** What the message shows: a question, the same with full anchors, the receipt, or the reason tags. */
+    view: text({ enum: ["question", "anchors", "receipt", "reasons"] })
+      .notNull()
+      .default("question"),
+    /** The index of the dimension being asked. */
+    step: smallint().notNull().default(0),
+    /** Rises with every change to the card. While `drawnRevision` is behind, the rater is owed a redraw. */
+    revision: integer().notNull().default(1),
+    drawnRevision: integer().notNull().default(0),
+    messageId: bigint({ mode: "number" }),
+    tags: text().array().notNull().default([]),
+    comment: text(),
+    createdAt: createdNow(),
+    /** When it was first finished or skipped. */
+    closedAt: moment(),
+  },
+  (t) => [
+    index("assignments_rater").on(t.raterId),
+    uniqueIndex("assignments_once").on(t.responseId, t.raterId, t.purpose),
+    uniqueIndex("assignments_one_open").on(t.raterId).where(sql`${t.state} = 'open'`),
+    check("assignments_state", sql`${t.state} in ('open', 'finished', 'skipped')`),
+    check(
+      "assignments_subject",
+      sql`case when ${t.purpose} in ('rating', 'repeat') then ${t.responseId} is not null
+        else ${t.purpose} in ('practice', 'check') and ${t.example} is not null end`,
+    ),
+    check("assignments_slot", sql`not ${t.holdsSlot} or (${t.purpose} = 'rating' and ${t.state} <> 'skipped')`),
+  ],
+);
+
+export const scores = pgTable(
+  "scores",
+  {
+    assignmentId: integer()
+      .notNull()
+      .references(() => assignments.id, { onDelete: "cascade" }),
+    dimension: text().notNull(),
+    score: smallint().notNull(),
+  },
+  (t) => [
+    primaryKey({ columns: [t.assignmentId, t.dimension] }),
+    check("scores_scale", sql`${t.score} between 1 and 5`),
+  ],
+);

@@ -1,0 +1,32 @@
+import { integer, jsonb, pgTable, text } from "drizzle-orm/pg-core";
+import { createdNow, moment } from "./columns.ts";
+
+/** Single facts about the study: the last study.yaml seen, the key's fingerprint, whether rating is closed. */
+export const facts = pgTable("facts", {
+  key: text().primaryKey(),
+  value: jsonb().notNull(),
+});
+
+/** Changes to study.yaml after the first rating. `before` and `after` are JSON. */
+export const studyChanges = pgTable("study_changes", {
+  id: integer().primaryKey().generatedByDefaultAsIdentity(),
+  at: createdNow(),
+  key: text().notNull(),
+  before: text(),
+  after: text(),
+});
+
+export type Notice =
+  | { kind: "unsafe"; rater: string; prompt: string; language: string }
+  | { kind: "flagged"; rater: string; flag: string }
+  | { kind: "halted"; target: string; cause: "credit" | "quota" | "key" | "retired" | "budget" | "rejected" }
+  | { kind: "run-finished"; responses: number; judgments: number; missing: number; cost: number }
+  | { kind: "backup-failed"; cause: string };
+
+/** Things to tell the admins. The key keeps each from being told twice. */
+export const notices = pgTable("notices", {
+  key: text().primaryKey(),
+  notice: jsonb().$type<Notice>().notNull(),
+  createdAt: createdNow(),
+  sentAt: moment(),
+});
