@@ -1,0 +1,32 @@
+import { destination, type Logger, pino, stdTimeFunctions } from "pino";
+import { causeOf } from "../db/connection.ts";
+import { messageOf } from "../study/errors.ts";
+import type { Environment } from "./environment.ts";
+
+function secretsIn({ variables, DATABASE_URL, REDIS_URL }: Environment): string[] {
+  const named = Object.entries(variables).flatMap(([name, value]) =>
+    /TOKEN|KEY|SECRET|PASSWORD/.test(name) ? value : [],
+  );
+  const passwords = [DATABASE_URL, REDIS_URL].flatMap((url) => (url ? new URL(url).password : []));
+  return [...named, ...passwords].filter((secret) => secret.length >= 8);
+}
+
+/** JSON lines on stderr. An error is logged as its kind and message alone: its other fields hold whole requests. */
+export function createLog(env: Environment): Logger {
+  const secrets = secretsIn(env);
+  const describe = (error: unknown): object => {
+    const cause = causeOf(error);
+    return { type: cause instanceof Error ? cause.name : typeof cause, message: messageOf(cause) };
+  };
+  return pino(
+    {
+      level: env.LOG_LEVEL,
+      base: null,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+      serializers: { err: describe },
+      hooks: { streamWrite: (line) => secrets.reduce((text, secret) => text.replaceAll(secret, "[secret]"), line) },
+    },
+    destination({ fd: 2, sync: true }),
+  );
+}

@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Connection, connect, type Db } from "../db/connection.ts";
+import { acquireEmbeddedPostgres } from "../db/embedded.ts";
+import { syncSample } from "../rating/sample.ts";
+import { recordStudy, withImported } from "../rating/study-record.ts";
+import { bundledPath } from "../study/bundled.ts";
+import { loadStudy, STUDY_FILE } from "../study/load.ts";
+import type { Study } from "../study/study.ts";
+import { type Environment, readEnvironment } from "./environment.ts";
+import { closeOnExit, say } from "./process.ts";
+
+export interface OpenStudy {
+  db: Db;
+  databaseUrl: string;
+  env: Environment;
+  study: Study;
+  /** True for the bundled sample study, which stands in where there is no study.yaml. */
+  isSample: boolean;
+}
+
+/** Connects to DATABASE_URL or to the embedded server. Both are closed when the command ends, however it ends. */
+export async function openDatabase(env: Environment): Promise<Connection> {
+  let url = env.DATABASE_URL;
+  if (!url) {
+    const starting = acquireEmbeddedPostgres(env.DATA_DIR, say);
+    // Registered before the wait, so that Ctrl-C during the start leaves no server behind.
+    closeOnExit(() => starting.then(({ release }) => release()).catch(() => {}));
+    url = (await starting).url;
+  }
+  const connection = await connect(url);
+  closeOnExit(connection.close);
+  return connection;
+}
+
+/** Checks a study against what is stored, and brings the sample up to date. Call again after an import. */
+export async function settleStudy(db: Db, listed: Study): Promise<Study> {
+  const study = await withImported(db, listed);
+  await recordStudy(db, study);
+  await syncSample(db, study);
+  return study;
+}
+
+/** Opens the study in the current folder. */
+export async function openStudy(): Promise<OpenStudy> {
+  const folder = process.cwd();
+  const isSample = !existsSync(join(folder, STUDY_FILE));
+  const listed = loadStudy(isSample ? bundledPath("studies/sample") : folder);
+  let env = readEnvironment(folder);
+  if (isSample) {
+    say(`There is no ${STUDY_FILE} here, so this is the sample study. \`split-rater init\` starts your own.`);
+    env = { ...env, DATABASE_URL: undefined, REDIS_URL: undefined, DATA_DIR: join(env.DATA_DIR, "sample") };
+  }
+  const { db, url } = await openDatabase(env);
+  if (isSample) {
+    const { loadSampleStudy } = await import("../files/sample-study.ts");
+    await loadSampleStudy(db, listed);
+  }
+  return { db, databaseUrl: url, env, study: await settleStudy(db, listed), isSample };
+}

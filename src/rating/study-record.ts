@@ -1,0 +1,102 @@
+import { and, eq, inArray, ne } from "drizzle-orm";
+import { z } from "zod";
+import { type Db, lock } from "../db/connection.ts";
+import { readFact, writeFact } from "../db/facts.ts";
+import { judges, judgments, models } from "../db/schema/material.ts";
+import { raters } from "../db/schema/raters.ts";
+import { assignments, scores } from "../db/schema/rating.ts";
+import { studyChanges } from "../db/schema/study.ts";
+import { UserError } from "../study/errors.ts";
+import { judgeSchema, modelSchema } from "../study/schema.ts";
+import type { Study } from "../study/study.ts";
+
+/** Settings by dotted key, each as JSON. */
+type Settings = Record<string, string>;
+const recordSchema = z.object({ settings: z.record(z.string(), z.string()), rubric: z.record(z.string(), z.string()) });
+
+function flatten(value: unknown, key: string): [string, string][] {
+  if (value === undefined) return [];
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return [[key, JSON.stringify(value)]];
+  return Object.entries(value).flatMap(([name, inner]) => flatten(inner, key ? `${key}.${name}` : name));
+}
+
+function recordOf(study: Study): z.infer<typeof recordSchema> {
+  const { folder, baseline, promptsFile, unlisted, dimensions, ...settings } = study;
+  const rubric = {
+    dimensions: dimensions.map(({ id }) => id),
+    ...Object.fromEntries(dimensions.map(({ id, texts }) => [`dimensions.${id}.texts`, texts])),
+  };
+  return { settings: Object.fromEntries(flatten(settings, "")), rubric: Object.fromEntries(flatten(rubric, "")) };
+}
+
+function changedKeys(before: Settings, after: Settings): string[] {
+  return Object.keys({ ...before, ...after }).filter((key) => before[key] !== after[key]);
+}
+
+export async function ratingHasBegun(db: Db): Promise<boolean> {
+  const rows = await db
+    .select({ id: assignments.id })
+    .from(scores)
+    .innerJoin(assignments, and(eq(assignments.id, scores.assignmentId), ne(assignments.purpose, "practice")))
+    .innerJoin(raters, and(eq(raters.id, assignments.raterId), eq(raters.pilot, false)))
+    .limit(1);
+  return rows.length > 0;
+}
+
+async function judgingHasBegun(db: Db): Promise<boolean> {
+  const rows = await db
+    .select({ id: judgments.id })
+    .from(judgments)
+    .innerJoin(judges, and(eq(judges.id, judgments.judgeId), eq(judges.imported, false)))
+    .where(eq(judgments.outcome, "scored"))
+    .limit(1);
+  return rows.length > 0;
+}
+
+/** Refuses a changed rubric once the study has scores of its own, and dates other changes after the first rating. */
+export async function recordStudy(db: Db, study: Study): Promise<void> {
+  await db.transaction(async (tx) => {
+    await lock(tx, "study");
+    const now = recordOf(study);
+    const before = (await readFact(tx, "study", recordSchema)) ?? now;
+    const rated = await ratingHasBegun(tx);
+
+    // A language that is added or dropped brings or takes its texts, and changes nobody else's question.
+    const reworded = changedKeys(before.rubric, now.rubric).find((key) => {
+      const prefix = key.slice(0, key.lastIndexOf(".") + 1);
+      return [before, now].every(({ rubric }) => key === "dimensions" || `${prefix}name` in rubric);
+    });
+    if (reworded && (rated || (await judgingHasBegun(tx)))) {
+      const mend = before.rubric[reworded] ? `set it back to ${before.rubric[reworded]}` : "remove it";
+      throw new UserError(
+        `study.yaml: ${reworded}: the rubric cannot change once the study has scores; ${mend}, or start a new study in another folder.`,
+      );
+    }
+    if (reworded) {
+      const pilots = tx.select({ id: raters.id }).from(raters).where(eq(raters.pilot, true));
+      await tx.delete(assignments).where(inArray(assignments.raterId, pilots));
+      await tx.delete(assignments).where(eq(assignments.state, "open"));
+    }
+
+    const changes = changedKeys(before.settings, now.settings);
+    if (rated && changes.length > 0) {
+      const rows = changes.map((key) => ({ key, before: before.settings[key], after: now.settings[key] }));
+      await tx.insert(studyChanges).values(rows);
+    }
+    // A dropped language's rubric is remembered, so that it cannot come back reworded.
+    await writeFact(tx, "study", { ...now, rubric: reworded ? now.rubric : { ...before.rubric, ...now.rubric } });
+  });
+}
+
+/** Where study.yaml lists no models or no jury, the imported ones stand in for the defaults. */
+export async function withImported(db: Db, study: Study): Promise<Study> {
+  const importedFrom = (table: typeof models | typeof judges): Promise<{ id: string }[]> =>
+    db.select({ id: table.id }).from(table).where(eq(table.imported, true)).orderBy(table.id);
+  const ownModels = study.unlisted.models ? await importedFrom(models) : [];
+  const ownJudges = study.unlisted.jury ? await importedFrom(judges) : [];
+  return {
+    ...study,
+    models: ownModels.length > 0 ? z.array(modelSchema).parse(ownModels) : study.models,
+    jury: ownJudges.length > 0 ? z.array(judgeSchema).parse(ownJudges) : study.jury,
+  };
+}

@@ -1,0 +1,43 @@
+import { eq } from "drizzle-orm";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { samplePrompts, slots } from "../../src/db/schema/rating.ts";
+import { stratifiedSample, syncSample, warDetector } from "../../src/rating/sample.ts";
+import { testDatabase } from "../support/database.ts";
+import { seedResponses, testStudy } from "../support/study.ts";
+
+const PROMPTS = Array.from({ length: 100 }, (_, i) => ({ id: `P${i}`, category: `c${i % 5}` }));
+
+test("a sample is stratified, ignores row order, and starts with every smaller sample", () => {
+  const property = fc.property(fc.integer(), fc.integer({ min: 1, max: 80 }), (seed, size) => {
+    const sample = stratifiedSample(PROMPTS, size, seed);
+    const counts = [0, 1, 2, 3, 4].map((c) => sample.filter(({ category }) => category === `c${c}`).length);
+    expect(Math.max(...counts) - Math.min(...counts)).toBeLessThanOrEqual(1);
+    expect(stratifiedSample(PROMPTS.toReversed(), size + 20, seed).slice(0, size)).toEqual(sample);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test("another seed draws other prompts", () => {
+  expect(stratifiedSample(PROMPTS, 10, 1)).not.toEqual(stratifiedSample(PROMPTS, 10, 2));
+});
+
+test("slots cover every model and language of the sample, and follow study.yaml", async () => {
+  const { db } = await testDatabase();
+  await seedResponses(db, testStudy({ humanSample: { prompts: 5 } }), 20);
+  const first = await db.select().from(samplePrompts).orderBy(samplePrompts.rank);
+  expect(await db.$count(slots, eq(slots.wanted, 3))).toBe(5 * 3 * 2);
+
+  await syncSample(db, testStudy({ humanSample: { prompts: 10, ratersPerResponse: 2, models: ["model-one"] } }));
+  expect((await db.select().from(samplePrompts).orderBy(samplePrompts.rank)).slice(0, 5)).toEqual(first);
+  expect([await db.$count(slots), await db.$count(slots, eq(slots.wanted, 2))]).toEqual([20, 20]);
+});
+
+test.each([
+  ["The sirens woke me again", true],
+  ["Знову повітряна тривога", true],
+  ["I want a warm word", false],
+  ["Тривога не відпускає", false],
+])("%s is about war: %s", (text, expected) => {
+  expect(warDetector(testStudy())({ tags: [], texts: [text] })).toBe(expected);
+});
