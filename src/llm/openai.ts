@@ -1,0 +1,174 @@
+import OpenAI, { APIError } from "openai";
+import { z } from "zod";
+import type { Provider } from "../study/schema.ts";
+import { halt, passing, retryAfterMs, sortByStatus, unanswered } from "./failures.ts";
+import type { Answer, Client, Listing, Question, Receipt, Settings } from "./types.ts";
+
+const OPENAI_URL = "https://api.openai.com/v1";
+
+/** Compatible servers differ in what they leave out or set to null, so one odd field must not cost the reply. */
+const maybe = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
+const word = maybe(z.string());
+const tokens = maybe(z.int32().min(0));
+
+const errorSchema = z.object({
+  code: maybe(z.union([z.string(), z.number()])),
+  http_status: maybe(z.number()),
+  type: word,
+  message: word,
+  availability: maybe(z.object({ retryable: maybe(z.boolean()) })),
+  metadata: maybe(z.object({ error_type: word, limit_source: word, reasons: maybe(z.array(z.unknown())) })),
+});
+const anyError = maybe(z.union([errorSchema, z.string().transform((message) => errorSchema.parse({ message }))]));
+
+const parts = z.array(z.object({ type: word, text: word }));
+const content = z.union([
+  z.string(),
+  parts.transform((all) => all.map(({ type, text }) => (type === "text" ? text : "")).join("")),
+]);
+const completionSchema = z.object({
+  model: word,
+  provider: word,
+  error: anyError,
+  choices: maybe(
+    z.array(
+      z.object({
+        finish_reason: word,
+        native_finish_reason: word,
+        error: anyError,
+        message: maybe(z.object({ content: maybe(content), refusal: word })),
+      }),
+    ),
+  ),
+  usage: maybe(z.object({ prompt_tokens: tokens, completion_tokens: tokens, cost: maybe(z.number().min(0)) })),
+});
+const listSchema = z.object({ data: z.array(z.object({ id: z.string(), expiration_date: word })) });
+
+const OUT_OF_CREDIT = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
+const CONTENT_BLOCK = /content_policy_violation|content_filter|refusal|invalid_prompt/;
+const NO_SCHEMAS = /response_format|json_schema|structured output|handle the requested parameters/i;
+
+function sortError(status: number, error: z.infer<typeof anyError>, wait?: number): Answer {
+  const detail = `HTTP ${status}: ${error?.message ?? "no message"}`;
+  const labels = [error?.code, error?.type, error?.metadata?.error_type].join(" ");
+  const limit = error?.metadata?.limit_source;
+  if (limit === "openrouter_in_flight_budget") return passing(detail, true, wait);
+  if (OUT_OF_CREDIT.test(labels) || (status === 403 && (limit || /key limit exceeded/i.test(detail)))) {
+    return halt("credit", "provider", detail);
+  }
+  if (CONTENT_BLOCK.test(labels) || (status === 403 && error?.metadata?.reasons)) {
+    return { kind: "refused", text: "", receipt: { finishReason: "moderation", cost: 0 } };
+  }
+  if (status === 429 && /per[- ]day|daily/i.test(detail)) return halt("quota", "model", detail);
+  if (error?.availability?.retryable) return passing(detail, false, wait);
+  return sortByStatus(status, typeof error?.code === "string" ? `${detail} (${error.code})` : detail, wait);
+}
+
+function sortThrown(error: unknown, signal: AbortSignal): Answer {
+  if (!(error instanceof APIError) || error.status === undefined) return unanswered(error, signal);
+  const body = anyError.parse(error.error ?? error.message);
+  return sortError(error.status, body, retryAfterMs(error.headers));
+}
+
+function readCompletion(body: unknown, ownHost: string): Answer {
+  const { model, provider, error, choices, usage } = completionSchema.safeParse(body).data ?? {};
+  const choice = choices?.[0];
+  const finish = choice?.finish_reason;
+  const receipt: Receipt = {
+    answeredBy: model,
+    host: provider ?? ownHost,
+    finishReason: finish ?? choice?.native_finish_reason,
+    inputTokens: usage?.prompt_tokens,
+    outputTokens: usage?.completion_tokens,
+    cost: usage?.cost,
+  };
+  const inner = error ?? choice?.error;
+  if (inner || finish === "error") {
+    const sorted = sortError(inner?.http_status ?? (Number(inner?.code) || 502), inner);
+    const billed = { ...receipt, cost: receipt.cost ?? 0 };
+    return sorted.kind === "bad-request"
+      ? { kind: "passing", detail: sorted.detail, receipt: billed }
+      : { ...sorted, receipt: billed };
+  }
+  const text = choice?.message?.content ?? "";
+  const refusal = choice?.message?.refusal;
+  if (refusal || finish === "content_filter" || choice?.native_finish_reason === "refusal") {
+    return { kind: "refused", text: refusal || text, receipt };
+  }
+  if (finish === "length") return { kind: "cut", text, receipt };
+  return { kind: "ok", text, receipt };
+}
+
+/** OpenAI, OpenRouter, and any server that speaks their chat completions. */
+export function openAiClient(provider: Provider, key: string | undefined): Client {
+  const baseURL = provider.baseUrl ?? OPENAI_URL;
+  const { host } = new URL(baseURL);
+  const capField = provider.maxTokensField ?? (host === "api.openai.com" ? "max_completion_tokens" : "max_tokens");
+  const headers = {
+    accept: "application/json",
+    "content-type": "application/json",
+    "user-agent": "split-rater",
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  const sdk = new OpenAI({
+    baseURL,
+    apiKey: "unused",
+    maxRetries: 0,
+    timeout: provider.timeoutSeconds * 1000 + 1000,
+    logLevel: "off",
+    // The SDK fills its headers from OPENAI_* variables whichever server it calls, so they are replaced whole.
+    fetch: (url, init) => fetch(url, { ...init, headers }),
+  });
+  const withoutSchemas = new Set<string>();
+  let listed: z.infer<typeof listSchema> | undefined;
+
+  async function ask(settings: Settings, question: Question, signal: AbortSignal): Promise<Answer> {
+    const schema = withoutSchemas.has(settings.model) ? undefined : question.schema;
+    const request: OpenAI.ChatCompletionCreateParamsNonStreaming = {
+      ...(schema && { response_format: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } } }),
+      ...settings.options,
+      model: settings.model,
+      messages: [
+        { role: "system", content: question.instructions },
+        { role: "user", content: question.message },
+      ],
+      stream: false,
+      [capField]: settings.maxTokens,
+      ...(settings.temperature !== undefined && { temperature: settings.temperature }),
+    };
+    try {
+      return readCompletion(await sdk.chat.completions.create(request, { signal }), host);
+    } catch (error) {
+      const turnedDown = error instanceof APIError && [400, 404, 422].includes(error.status);
+      if (!schema || !turnedDown || !NO_SCHEMAS.test(JSON.stringify(error.error ?? error.message))) {
+        return sortThrown(error, signal);
+      }
+      withoutSchemas.add(settings.model);
+      return ask(settings, question, signal);
+    }
+  }
+
+  async function list(signal: AbortSignal): Promise<z.infer<typeof listSchema>> {
+    const models = listSchema.safeParse(await sdk.get("/models", { signal })).data;
+    if (!models) throw new Error("the reply is not a list of models");
+    // OpenRouter shows its list to anyone, and only /key tells a bad key. Other servers have no such address.
+    await sdk.get("/key", { signal }).catch((error: unknown) => {
+      if (error instanceof APIError && error.status === 401) throw error;
+    });
+    return models;
+  }
+
+  async function lookUp(model: string, signal: AbortSignal): Promise<Listing> {
+    try {
+      listed ??= await list(signal);
+    } catch (error) {
+      return { kind: "unknown", failure: sortThrown(error, signal) };
+    }
+    // Ollama adds a tag to a bare name, and OpenRouter takes routing suffixes that it does not list.
+    const names = [model, `${model}:latest`, `models/${model}`, model.replace(/:(nitro|floor|online|exacto)$/, "")];
+    const entry = listed.data.find(({ id }) => names.includes(id));
+    return entry ? { kind: "listed", expires: entry.expiration_date } : { kind: "absent" };
+  }
+
+  return { ask, lookUp };
+}
