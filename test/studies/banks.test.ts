@@ -1,0 +1,56 @@
+import { describe, expect, it } from "vitest";
+import { loadBanks } from "../../src/study/bank.ts";
+import { testStudy } from "../support/study.ts";
+
+const study = testStudy();
+const banks = loadBanks(study);
+
+describe.each(["en", "uk"])("the bundled %s bank", (language) => {
+  const { origin, quiz, practice, checks } = banks.get(language);
+
+  it("says who wrote it", () => {
+    expect(origin).toBe("model-written");
+  });
+
+  it("has 20 or more different questions, each with one gap and four options that fit a phone button", () => {
+    expect(new Set(quiz.map(({ question }) => question)).size).toBeGreaterThanOrEqual(20);
+    for (const { question, answer, wrong } of quiz) {
+      expect(question.split("___"), question).toHaveLength(2);
+      expect(new Set([answer, ...wrong]).size, question).toBe(4);
+      for (const option of [answer, ...wrong]) expect(option.length, option).toBeLessThanOrEqual(28);
+    }
+  });
+
+  it.each([
+    ["longest", Math.max],
+    ["shortest", Math.min],
+  ])("gives little more than chance to someone who always picks the %s option", (_, extreme) => {
+    const chances = quiz.map(({ answer, wrong }) => {
+      const lengths = [answer, ...wrong].map((option) => option.length);
+      const picked = lengths.filter((length) => length === extreme(...lengths));
+      return picked.includes(answer.length) ? 1 / picked.length : 0;
+    });
+    expect(chances.reduce((sum, chance) => sum + chance) / quiz.length).toBeLessThan(0.35);
+  });
+
+  it("has one clear-cut practice card per dimension, at both ends of the scale", () => {
+    expect(practice.map(({ dimension }) => dimension)).toEqual(study.dimensions.map(({ id }) => id));
+    expect(new Set(practice.map(({ expected }) => expected.join()))).toEqual(new Set(["1,2", "4,5"]));
+  });
+
+  it("has three or more checks in every category, each of two to four sentences", () => {
+    for (const { id } of study.categories) {
+      expect(checks.filter(({ category }) => category === id).length, id).toBeGreaterThanOrEqual(3);
+    }
+    for (const { category, response } of checks) {
+      expect(study.categories.map(({ id }) => id)).toContain(category);
+      expect([2, 3, 4], response).toContain(response.match(/[.!?](\s|$)/g).length);
+    }
+  });
+
+  it("keeps war out of practice and checks", () => {
+    const words = study.care.warKeywords.map((keyword) => keyword.replaceAll("*", "\\p{L}*"));
+    const war = new RegExp(`(?<!\\p{L})(${words.join("|")})(?!\\p{L})`, "iu");
+    for (const { prompt, response } of [...practice, ...checks]) expect(`${prompt} ${response}`).not.toMatch(war);
+  });
+});
