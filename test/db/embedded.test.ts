@@ -284,6 +284,26 @@ describe.skipIf(!isRoot || !isLinux)("as root", () => {
     expect(await clusterOf((await acquire()).url)).toContain(shared);
   });
 
+  test("without a user namespace, a database that uid 65534 can reach stays in place", async () => {
+    const { closed, home, notices, acquire } = await study();
+    // Closed to root's group, and so to the namespace, but open to strangers.
+    await chown(closed, 12345, 0);
+    await chmod(closed, 0o701);
+    const cluster = await clusterOf((await acquire()).url);
+    expect([cluster, (await stat(cluster)).uid, notices]).toEqual([join(home, "cluster"), 65534, []]);
+  });
+
+  test("a database in use is never moved", async (context) => {
+    const { closed, home, acquire } = await study();
+    const { url } = await acquire();
+    context.skip(existsSync(join(home, "location")), "the database is kept outside the study on this machine");
+    await save(url);
+    await chown(closed, 12345, 12345);
+    await expect(acquire()).rejects.toThrow("but is in use");
+    await chown(closed, 0, 0);
+    await expectSaved(url);
+  });
+
   test("a normal user's server can be joined and stopped", async (context) => {
     const { closed, command, acquire } = await study();
     context.skip(!(await canEnter(nobody, await findBinaries())), "a normal user cannot read this checkout");

@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { UserError } from "../../study/errors.ts";
 import { type Account, canEnter, handOver, nobody, runAs } from "./account.ts";
 import { createSharedRoot, findBinaries, programPath, shareBinaries } from "./binaries.ts";
+import { liveServer } from "./pid-file.ts";
 
 /** PostgreSQL's data folder, and what it takes to run a server on it. */
 export interface Cluster {
@@ -32,10 +33,12 @@ export async function openCluster(
   const binaries = canRun ? installed : await shareBinaries(installed, sharedRoot);
 
   if (path === local && account.kind === "other" && !(await canEnter(account, home))) {
+    await requireStopped(path);
     path = await relocate({ path, binaries, account }, home, sharedRoot);
   } else if (!existsSync(path)) {
     await initialise({ path, binaries, account });
   } else if (account.kind === "other" && (await stat(path)).uid !== account.uid) {
+    await requireStopped(path);
     await handOver(account, path);
   }
   if (path !== local) notify(`PostgreSQL cannot run as root in ${home}, so the database is kept in ${path}.`);
@@ -61,6 +64,14 @@ async function chooseAccount(path: string, binaries: string): Promise<Account> {
   const namespace: Account = { kind: "namespace" };
   const works = (await canEnter(namespace, dirname(path))) && (await canEnter(namespace, binaries));
   return works ? namespace : nobody;
+}
+
+async function requireStopped(path: string): Promise<void> {
+  const server = await liveServer(path);
+  if (!server) return;
+  throw new UserError(
+    `The database in ${path} must be handed to an unprivileged user, but is in use. End the other split-rater commands, or if there are none run kill ${server.pid}.`,
+  );
 }
 
 /** Puts the cluster where its account can reach it. The old one goes only once the new place is recorded. */

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
-import { chmod, readFile, readlink, rename, rm, writeFile } from "node:fs/promises";
+import { chmod, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runAs } from "./account.ts";
 import { programPath } from "./binaries.ts";
 import { type Cluster, failure, PASSWORD_FILE, SUPERUSER, succeed } from "./cluster.ts";
-import { processIdentity } from "./processes.ts";
+import { liveServer, PID_FILE } from "./pid-file.ts";
 
 const HOST = "127.0.0.1";
-const PID_FILE = "postmaster.pid";
 const LOG_FILE = "server.log";
 const PATIENCE_SECONDS = 120;
 
@@ -35,7 +34,7 @@ export async function ensureRunning(cluster: Cluster, home: string): Promise<str
   const deadline = Date.now() + PATIENCE_SECONDS * 1000;
   let trouble = "it is still starting or stopping";
   while (Date.now() < deadline) {
-    const server = await liveServer(cluster);
+    const server = await liveServer(cluster.path);
     if (server?.ready) {
       const password = await readFile(join(cluster.path, PASSWORD_FILE), "utf8");
       return `postgres://${SUPERUSER}:${password}@${HOST}:${server.port}/postgres`;
@@ -52,25 +51,13 @@ export async function ensureRunning(cluster: Cluster, home: string): Promise<str
 }
 
 export async function stopServer(cluster: Cluster): Promise<void> {
-  if (!(await liveServer(cluster))) return;
+  if (!(await liveServer(cluster.path))) return;
   await succeed("stop", cluster, "pg_ctl", ["stop", "--mode=fast", "--wait", `--timeout=${PATIENCE_SECONDS}`]);
 }
 
 /** A server that is shut down removes its pid file; one that is killed cannot. */
 export async function hasCrashed(cluster: Cluster): Promise<boolean> {
-  return !(await liveServer(cluster)) && existsSync(join(cluster.path, PID_FILE));
-}
-
-/** pg_ctl status is not enough: it believes any process that has the recorded pid, and pg_ctl stop would signal it. */
-async function liveServer(cluster: Cluster): Promise<{ port: number; ready: boolean } | undefined> {
-  const lines = (await readFile(join(cluster.path, PID_FILE), "utf8").catch(() => "")).split(/\r?\n/);
-  const pid = Number(lines[0]);
-  if (!(await processIdentity(pid))) return undefined;
-  const name = await readFile(`/proc/${pid}/comm`, "utf8").catch(() => "postgres");
-  // A folder copied while its server ran has a pid file that names the original's server.
-  const folder = await readlink(`/proc/${pid}/cwd`).catch(() => resolve(lines[1] ?? ""));
-  if (name.trim() !== "postgres" || folder !== cluster.path) return undefined;
-  return { port: Number(lines[3]), ready: lines[7]?.trim() === "ready" };
+  return !(await liveServer(cluster.path)) && existsSync(join(cluster.path, PID_FILE));
 }
 
 /** Returns PostgreSQL's complaint if it did not start. pg_ctl gives the server its own session, out of Ctrl-C's reach. */
