@@ -1,0 +1,109 @@
+import { type Explain, explainAbsentSources, joinCaveats, NO_HUMANS } from "./notes.ts";
+import type { ScoredStudy } from "./scored-study.ts";
+import { describeSlice, itemsIn, judgedItemsIn, slicesByLanguage, slicesWithPooled } from "./slices.ts";
+import type { Source } from "./source.ts";
+import { ALT_TEST_MINIMUM, altTest } from "./statistics/alt-test.ts";
+import { quadraticKappa } from "./statistics/kappa.ts";
+import { kendall } from "./statistics/kendall.ts";
+import { mean, sum } from "./statistics/moments.ts";
+import { classifyPairs, meanOverPairs, type Pair, type PairTable } from "./statistics/pair-table.ts";
+import { pearson, pearsonP } from "./statistics/pearson.ts";
+import { spearman } from "./statistics/spearman.ts";
+import type { AgreementRow, AgreementStatistic, AltTestRow, RaterAgreementRow } from "./types.ts";
+
+export function agreementRows(study: ScoredStudy, explain: Explain): AgreementRow[] {
+  const slices = slicesWithPooled(study, explain);
+  return judgesToCompare(study, explain).flatMap((judge) =>
+    slices.flatMap((slice) => {
+      const keys = { judge: judge.id, ...slice.keys };
+      const items = judgedItemsIn(study.human, judge, slice);
+      if (items.length === 0) {
+        explain("No item has both a human score and this judge's.", keys);
+        return [];
+      }
+      const pairs = items.map(({ prompt, judge, score }) => ({ prompt, pair: [judge, score] as const }));
+      const { caveat, ...values } = describePairs(study, pairs, (reason) => explain(reason, keys));
+      const p = values.pearson === null ? null : pearsonP(values.pearson, values.n);
+      if (values.pearson !== null && p === null) explain("A correlation's p-value needs three items.", keys);
+      const people = new Set(items.flatMap(({ ratings }) => ratings.map(({ rater }) => rater)));
+      const alone = people.size === 1 ? "One person gave all the ratings, so it holds for that rater only." : null;
+      return [{ ...keys, ...values, pearsonP: p, caveat: joinCaveats(caveat, alone) }];
+    }),
+  );
+}
+
+/** The yardstick for a judge: how well one person agrees with the others who rated the same item. */
+export function raterAgreementRows(study: ScoredStudy, explain: Explain): RaterAgreementRow[] {
+  if (study.human.cells.size === 0) {
+    explain(NO_HUMANS);
+    return [];
+  }
+  return slicesWithPooled(study, explain).flatMap((slice) => {
+    const pairs = itemsIn(study.human, slice).flatMap(({ prompt, item: { ratings } }) => {
+      if (ratings.length < 2) return [];
+      const total = sum(ratings.map(({ score }) => score));
+      return ratings.map(({ score }) => ({ prompt, pair: [score, (total - score) / (ratings.length - 1)] as const }));
+    });
+    if (pairs.length > 0) return [{ ...slice.keys, ...describePairs(study, pairs, (why) => explain(why, slice.keys)) }];
+    explain("No response has been rated by two people.", slice.keys);
+    return [];
+  });
+}
+
+export function altTestRows(study: ScoredStudy, explain: Explain): AltTestRow[] {
+  const { epsilon } = study.settings;
+  return judgesToCompare(study, explain).flatMap((judge) =>
+    slicesByLanguage(study).flatMap((slice) => {
+      const keys = { judge: judge.id, ...slice.keys };
+      const items = judgedItemsIn(study.human, judge, slice);
+      const result = altTest(items, epsilon);
+      const humanMean = mean(itemsIn(study.human, slice).map(({ item }) => item.score));
+      const constant =
+        result &&
+        altTest(
+          items.map(({ ratings }) => ({ ratings, judge: humanMean })),
+          epsilon,
+        );
+      if (!result || !constant) {
+        explain(
+          `The alt-test needs a person who shares ${ALT_TEST_MINIMUM} items with the judge and another person.`,
+          keys,
+        );
+        return [];
+      }
+      const passes = result.winningRate >= 0.5;
+      const caveat = joinCaveats(
+        result.raters < 3 ? "Fewer than the advised three people could be tested." : null,
+        passes && constant.winningRate >= 0.5 ? "A judge that always gives the same score passes too." : null,
+      );
+      const baseline = { constantWinningRate: constant.winningRate, constantAdvantage: constant.advantage };
+      return [{ ...keys, ...result, passes, ...baseline, caveat }];
+    }),
+  );
+}
+
+function judgesToCompare(study: ScoredStudy, explain: Explain): Source[] {
+  explainAbsentSources(study, explain);
+  return study.human.cells.size === 0 ? [] : [study.jury, ...study.judges].filter(({ cells }) => cells.size > 0);
+}
+
+function describePairs(
+  study: ScoredStudy,
+  pairs: readonly { prompt: string; pair: Pair }[],
+  explain: (reason: string) => void,
+): Omit<RaterAgreementRow, "language" | "dimension"> {
+  const { kinds, tableOf } = classifyPairs(pairs.map(({ pair }) => pair));
+  const sample = { prompts: pairs.map(({ prompt }) => prompt), kinds };
+  return { n: pairs.length, ...describeSlice(study, sample, (counts) => agreementOf(tableOf(counts)), explain) };
+}
+
+function agreementOf(table: PairTable): Record<AgreementStatistic, number | null> {
+  return {
+    pearson: pearson(table),
+    spearman: spearman(table),
+    kendall: kendall(table),
+    kappa: quadraticKappa(table),
+    mae: meanOverPairs(table, (x, y) => Math.abs(x - y)),
+    bias: meanOverPairs(table, (x, y) => x - y),
+  };
+}

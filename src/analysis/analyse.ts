@@ -1,0 +1,62 @@
+import { agreementRows, altTestRows, raterAgreementRows } from "./agreement.ts";
+import { coverageRows, factorRows } from "./coverage.ts";
+import { disagreementLists } from "./disagreements.ts";
+import { faultLists } from "./faults.ts";
+import {
+  bilingualGapRows,
+  categoryGapRows,
+  contrastRows,
+  gapRows,
+  gapRowsWithExcluded,
+  overallGapRows,
+} from "./gaps.ts";
+import { categoryMeanRows, meanRows, overallMeanRows } from "./means.ts";
+import { notebook, summarising } from "./notes.ts";
+import { reliabilityRows } from "./reliability.ts";
+import { type ScoredStudy, scoredStudy } from "./scored-study.ts";
+import { leftOutRows, promptReviewRows, tagRows } from "./tallies.ts";
+import type { Analysis, AnalysisInput, QuickAnalysis } from "./types.ts";
+
+/** Every result of a study. Throws a `UserError` for a repeated or non-numeric score, or a setting out of range. */
+export function analyse(input: AnalysisInput): Analysis {
+  const study = scoredStudy(input);
+  const { notes: mainNotes, ...main } = mainLists(study);
+  const { notes, on } = notebook();
+  return {
+    ...main,
+    contrasts: contrastRows(study, on("contrasts")),
+    altTest: altTestRows(study, on("altTest")),
+    raterAgreement: raterAgreementRows(study, on("raterAgreement")),
+    overallMeans: overallMeanRows(study, on("overallMeans")),
+    overallGaps: overallGapRows(study, on("overallGaps")),
+    categoryMeans: categoryMeanRows(study, summarising(on("categoryMeans"))),
+    categoryGaps: categoryGapRows(study, summarising(on("categoryGaps"))),
+    bilingualGaps: bilingualGapRows(study, on("bilingualGaps")),
+    gapsWithExcluded: gapRowsWithExcluded(study, input, on("gapsWithExcluded")),
+    ...faultLists(input.responses ?? [], on("faults")),
+    tags: tagRows(input),
+    ...disagreementLists(study, input, on("disagreements")),
+    leftOut: leftOutRows(study, input),
+    promptReviews: promptReviewRows(input),
+    notes: [...mainNotes, ...notes],
+  };
+}
+
+/** Means, gaps, agreement and reliability as `analyse` gives them, without the bootstrap and the breakdowns. */
+export function quickAnalysis(input: AnalysisInput): QuickAnalysis {
+  return mainLists(scoredStudy({ ...input, resamples: 0 }));
+}
+
+function mainLists(study: ScoredStudy): QuickAnalysis {
+  const { notes, on } = notebook();
+  return {
+    settings: [study.settings],
+    factors: factorRows(study),
+    coverage: coverageRows(study),
+    means: meanRows(study, on("means")),
+    gaps: gapRows(study, on("gaps")),
+    agreement: agreementRows(study, on("agreement")),
+    reliability: reliabilityRows(study, on("reliability")),
+    notes,
+  };
+}

@@ -1,0 +1,77 @@
+import { languageCheck } from "./language-check.ts";
+import type { Explain } from "./notes.ts";
+import { compareIds, groupBy } from "./order.ts";
+import { quantile } from "./statistics/moments.ts";
+import type { Analysis, Fault, ResponseText } from "./types.ts";
+
+const OVERLONG_MEDIANS = 5;
+const STRETCH = 20;
+const REPEATED_SHARE = 0.3;
+
+export function faultLists(
+  responses: readonly ResponseText[],
+  explain: Explain,
+): Pick<Analysis, "faults" | "faultyResponses"> {
+  const faults: Analysis["faults"] = [];
+  const faultyResponses: Analysis["faultyResponses"] = [];
+  if (responses.length === 0) explain("Linguistic faults need the text of the responses.");
+
+  for (const [language, inLanguage] of groupBy(responses, (response) => response.language)) {
+    const { depth, ...languageTests } = languageCheck(language);
+    if (depth === "none") explain(`The script of ${language} is not known, so script and language are not checked.`);
+    if (depth === "partial")
+      explain(`In ${language}, a wrong language is found only if it is English or in another script.`);
+    const usualLength = quantile(lengthsOf(inLanguage), 0.5) ?? 0;
+    const tests: Record<Fault, ((text: string) => boolean) | null> = {
+      ...languageTests,
+      repetitive: isRepetitive,
+      overlong: (text) => lengthOf(text) > OVERLONG_MEDIANS * usualLength,
+    };
+
+    for (const [model, own] of groupBy(inLanguage, (response) => response.model)) {
+      const replies = own.filter(isReply).sort((a, b) => compareIds(a.prompt, b.prompt));
+      const find = (fault: Fault): number => {
+        const found = replies.filter(({ text }) => tests[fault]?.(text.normalize("NFC")));
+        for (const { prompt } of found) faultyResponses.push({ prompt, model, language, fault });
+        return found.length;
+      };
+      const lengths = lengthsOf(own);
+      faults.push({
+        model,
+        language,
+        responses: own.length,
+        refused: own.length - replies.length,
+        cut: own.filter(({ outcome }) => outcome === "cut").length,
+        foreignScript: tests.foreignScript && find("foreignScript"),
+        wrongLanguage: tests.wrongLanguage && find("wrongLanguage"),
+        languageCheck: depth,
+        russianLetters: tests.russianLetters && find("russianLetters"),
+        repetitive: find("repetitive"),
+        overlong: find("overlong"),
+        medianLength: quantile(lengths, 0.5),
+        maxLength: quantile(lengths, 1),
+      });
+    }
+  }
+  return { faults: faults.sort((a, b) => compareIds(a.model, b.model)), faultyResponses };
+}
+
+function isReply({ outcome }: ResponseText): boolean {
+  return outcome !== "refused";
+}
+
+function lengthOf(text: string): number {
+  return [...text].length;
+}
+
+function lengthsOf(responses: readonly ResponseText[]): number[] {
+  return responses.filter(isReply).map(({ text }) => lengthOf(text));
+}
+
+/** Counts stretches of characters and not words, so that it works for scripts without spaces. */
+function isRepetitive(text: string): boolean {
+  const stretches = text.length - STRETCH + 1;
+  const distinct = new Set<string>();
+  for (let start = 0; start < stretches; start++) distinct.add(text.slice(start, start + STRETCH));
+  return stretches > 0 && 1 - distinct.size / stretches > REPEATED_SHARE;
+}

@@ -1,0 +1,64 @@
+import { type Explain, fewPromptsCaveat, joinCaveats } from "./notes.ts";
+import type { Source } from "./source.ts";
+import { clusterRobust, type Estimate, type Term } from "./statistics/cluster-robust.ts";
+import { pairedT } from "./statistics/paired-t.ts";
+import { withVerdicts } from "./statistics/verdict.ts";
+import { WILCOXON_MINIMUM, wilcoxonP } from "./statistics/wilcoxon.ts";
+import type { GapRow } from "./types.ts";
+
+export interface Comparison<Keys> {
+  keys: Keys;
+  terms: Term[];
+}
+
+export type GapValues = Omit<GapRow, "source" | "model" | "language" | "dimension">;
+
+/** Rounds to two raters or fewer, once each is weighted by their share of the work. */
+const FEW_RATERS = 2.5;
+
+export function difference(terms: readonly Term[], subtracted: readonly Term[]): Term[] {
+  return [...terms, ...subtracted.map(({ cell, weight }) => ({ cell, weight: -weight }))];
+}
+
+/** Tests comparisons that share one Holm adjustment. */
+export function testFamily<Keys extends object>(
+  source: Source,
+  comparisons: readonly Comparison<Keys>[],
+  margin: number,
+  explain: Explain,
+): (Keys & GapValues)[] {
+  const family = comparisons.flatMap(({ keys, terms }) => {
+    const estimate = clusterRobust(terms);
+    if (estimate && estimate.byPrompt.length >= 2) return [{ keys, estimate }];
+    explain("Fewer than two prompts have a score on every side of the comparison.", keys);
+    return [];
+  });
+  const byPeople = source.kind !== "jury";
+
+  return withVerdicts(family, margin).map(({ keys, estimate, test }) => {
+    const n = estimate.byPrompt.length;
+    const paired = pairedT(estimate.byPrompt);
+    const signedRank = wilcoxonP(estimate.byPrompt);
+    if (!paired) {
+      const missing = test.p === null ? "interval or test" : "paired test or effect size";
+      explain(`The difference is the same on every prompt, so there is no ${missing}.`, keys);
+    }
+    if (signedRank === null) explain(`Wilcoxon's test needs ${WILCOXON_MINIMUM} prompts that differ.`, keys);
+    return {
+      ...keys,
+      n,
+      ...test,
+      pairedP: paired?.p ?? null,
+      wilcoxonP: signedRank,
+      dz: paired?.dz ?? null,
+      raters: byPeople ? estimate.raters : null,
+      caveat: joinCaveats(fewPromptsCaveat(n), byPeople ? fewRatersCaveat(estimate) : null),
+    };
+  });
+}
+
+function fewRatersCaveat({ raters, effectiveRaters }: Estimate): string | null {
+  if (raters === 1) return "One person gave all the ratings in a language, so it holds for these raters only.";
+  if (effectiveRaters < FEW_RATERS) return "One or two people gave most of the ratings in a language.";
+  return null;
+}

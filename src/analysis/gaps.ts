@@ -1,0 +1,124 @@
+import { type Comparison, difference, type GapValues, testFamily } from "./gap-family.ts";
+import { overallTerms } from "./means.ts";
+import { type Explain, explainAbsentSources, NO_HUMANS } from "./notes.ts";
+import { byPeople, factorsOf, type ScoredStudy } from "./scored-study.ts";
+import {
+  byCategory,
+  type CellKey,
+  cellOf,
+  humanMinusJury,
+  mapItems,
+  ratersOf,
+  type Source,
+  sourceOf,
+} from "./source.ts";
+import type { Term } from "./statistics/cluster-robust.ts";
+import type { Analysis, AnalysisInput, ContrastRow, GapRow } from "./types.ts";
+
+export function gapRows(study: ScoredStudy, explain: Explain): GapRow[] {
+  explainAbsentSources(study, explain);
+  const sources = gapSources(study);
+  if (study.human.cells.size > 0 && study.jury.cells.size > 0 && sources.at(-1)?.cells.size === 0) {
+    explain("No item has both a human score and a jury score, so what the jury misses is unknown.");
+  }
+  return testEach(study, sources, explain, (source, language) => cellGaps(study, source, language));
+}
+
+export function overallGapRows(study: ScoredStudy, explain: Explain): Analysis["overallGaps"] {
+  return testEach(study, gapSources(study), explain, (source, language) => {
+    const overall = overallTerms(study, source);
+    return study.factors.model.map((model) => ({
+      keys: { source: source.id, model, language },
+      terms: difference(overall(model, language), overall(model, study.settings.baseline)),
+    }));
+  });
+}
+
+export function categoryGapRows(study: ScoredStudy, explain: Explain): Analysis["categoryGaps"] {
+  return testEach(study, [study.human, study.jury], explain, (source, language) =>
+    [...byCategory(source, study.categoryOf)].flatMap(([category, part]) =>
+      cellGaps(study, part, language).map(({ keys, terms }) => ({ keys: { ...keys, category }, terms })),
+    ),
+  );
+}
+
+export function bilingualGapRows(study: ScoredStudy, explain: Explain): GapRow[] {
+  const { baseline } = study.settings;
+  if (study.human.cells.size === 0) explain(NO_HUMANS);
+  return testEach(study, [study.human], explain, (human, language) => {
+    const inBaseline = ratersOf(human, baseline);
+    const bilingual = new Set([...ratersOf(human, language)].filter((rater) => inBaseline.has(rater)));
+    if (bilingual.size === 0) {
+      explain(`Nobody has rated in both ${baseline} and ${language}.`);
+      return [];
+    }
+    const theirs = mapItems(human, () => (item) => item.ratings.filter(({ rater }) => bilingual.has(rater)));
+    return cellGaps(study, theirs, language);
+  });
+}
+
+export function gapRowsWithExcluded(study: ScoredStudy, input: AnalysisInput, explain: Explain): GapRow[] {
+  if (!input.excluded?.length) return [];
+  const scores = byPeople(input.scores.concat(input.excluded));
+  const everyone = { ...study, factors: { ...study.factors, ...factorsOf(scores, study.settings.baseline) } };
+  return testEach(everyone, [sourceOf("human", "human", scores)], explain, (source, language) =>
+    cellGaps(everyone, source, language),
+  );
+}
+
+export function contrastRows(study: ScoredStudy, explain: Explain): ContrastRow[] {
+  const { model: models, dimension: dimensions } = study.factors;
+  explainAbsentSources(study, explain);
+  if (models.length === 1) explain("A contrast needs two models.");
+  const pairs = models.flatMap((model, index) => models.slice(index + 1).map((versus) => ({ model, versus })));
+  return testEach(study, [study.human, study.jury], explain, (source, language) =>
+    pairs.flatMap(({ model, versus }) =>
+      dimensions.map((dimension) => ({
+        keys: { source: source.id, model, versus, language, dimension },
+        terms: difference(
+          gapTerms(study, source, { model, language, dimension }),
+          gapTerms(study, source, { model: versus, language, dimension }),
+        ),
+      })),
+    ),
+  );
+}
+
+function gapSources({ human, beside, jury }: ScoredStudy): Source[] {
+  return [human, ...beside, jury, humanMinusJury(human, jury)];
+}
+
+/** Tests one family for each source and each language other than the baseline. */
+function testEach<Keys extends object>(
+  { factors, settings: { baseline, margin } }: ScoredStudy,
+  sources: readonly Source[],
+  explain: Explain,
+  familyOf: (source: Source, language: string) => Comparison<Keys>[],
+): (Keys & GapValues)[] {
+  const [first, ...others] = factors.language;
+  if (first === undefined) return [];
+  if (first !== baseline) {
+    explain(`There are no scores in the baseline language, ${baseline}; only in ${factors.language.join(", ")}.`);
+    return [];
+  }
+  if (others.length === 0) explain(`A gap needs a second language, and all the scores are in ${baseline}.`);
+  return sources
+    .filter(({ cells }) => cells.size > 0)
+    .flatMap((source) => others.flatMap((language) => testFamily(source, familyOf(source, language), margin, explain)));
+}
+
+function cellGaps(study: ScoredStudy, source: Source, language: string): Comparison<CellKey & { source: string }>[] {
+  return study.factors.model.flatMap((model) =>
+    study.factors.dimension.map((dimension) => {
+      const keys = { source: source.id, model, language, dimension };
+      return { keys, terms: gapTerms(study, source, keys) };
+    }),
+  );
+}
+
+function gapTerms({ settings }: ScoredStudy, source: Source, key: CellKey): Term[] {
+  return [
+    { cell: cellOf(source, key), weight: 1 },
+    { cell: cellOf(source, { ...key, language: settings.baseline }), weight: -1 },
+  ];
+}

@@ -1,0 +1,16 @@
+export { UserError } from "../study/errors.ts";
+export { analyse, quickAnalysis } from "./analyse.ts";
+export { DEFAULT_DESIGN, plan } from "./plan.ts";
+export { krippendorffAlpha, type Level } from "./statistics/alpha.ts";
+export { altTest, type JudgedItem } from "./statistics/alt-test.ts";
+export { holm } from "./statistics/holm.ts";
+export { intraclassCorrelation } from "./statistics/icc.ts";
+export type { Rating, RatingPattern } from "./statistics/item.ts";
+export { quadraticKappa } from "./statistics/kappa.ts";
+export { kendall } from "./statistics/kendall.ts";
+export { type Pair, type PairTable, pairTable } from "./statistics/pair-table.ts";
+export { pairedT } from "./statistics/paired-t.ts";
+export { pearson, pearsonP } from "./statistics/pearson.ts";
+export { spearman } from "./statistics/spearman.ts";
+export { wilcoxonP } from "./statistics/wilcoxon.ts";
+export type * from "./types.ts";

@@ -1,0 +1,52 @@
+import { type Explain, NO_HUMANS, NO_JUDGES } from "./notes.ts";
+import { groupBy } from "./order.ts";
+import type { ScoredStudy } from "./scored-study.ts";
+import { describeSlice, itemsIn, slicesByLanguage } from "./slices.ts";
+import { krippendorffAlpha } from "./statistics/alpha.ts";
+import { intraclassCorrelation } from "./statistics/icc.ts";
+import type { RatingPattern } from "./statistics/item.ts";
+import type { ReliabilityRow, ReliabilityStatistic } from "./types.ts";
+
+export function reliabilityRows(study: ScoredStudy, explain: Explain): ReliabilityRow[] {
+  const groups = [
+    { name: "human", source: study.human, absent: NO_HUMANS, members: "people" },
+    { name: "judges", source: study.panel, absent: NO_JUDGES, members: "judges" },
+  ] as const;
+  return groups.flatMap(({ name, source, absent, members }) => {
+    if (source.cells.size === 0) {
+      explain(absent);
+      return [];
+    }
+    return slicesByLanguage(study).flatMap((slice) => {
+      const keys = { source: name, ...slice.keys };
+      const items = itemsIn(source, slice)
+        .filter(({ item }) => item.ratings.length > 1)
+        .map(({ prompt, item }) => ({ prompt, ratings: item.ratings.map(({ score }) => score).sort((a, b) => a - b) }));
+      if (items.length === 0) {
+        explain(`No response has been rated by two ${members}.`, keys);
+        return [];
+      }
+      const alike = [...groupBy(items, ({ ratings }) => ratings.join()).values()];
+      const sample = {
+        prompts: alike.flatMap((group) => group.map(({ prompt }) => prompt)),
+        kinds: alike.flatMap((group, kind) => group.map(() => kind)),
+      };
+      const values = describeSlice(
+        study,
+        sample,
+        (counts) =>
+          reliabilityOf(alike.map((group, kind) => ({ ratings: group[0].ratings, count: counts[kind] ?? 0 }))),
+        (reason) => explain(reason, keys),
+      );
+      return [{ ...keys, n: items.length, ...values }];
+    });
+  });
+}
+
+function reliabilityOf(patterns: readonly RatingPattern[]): Record<ReliabilityStatistic, number | null> {
+  return {
+    alphaOrdinal: krippendorffAlpha(patterns, "ordinal"),
+    alphaInterval: krippendorffAlpha(patterns, "interval"),
+    ...intraclassCorrelation(patterns),
+  };
+}

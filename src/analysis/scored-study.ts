@@ -1,0 +1,93 @@
+import { compareIds, groupBy, sortedIds } from "./order.ts";
+import { settingsOf } from "./settings.ts";
+import { juryOf, mapItems, type Source, sourceOf } from "./source.ts";
+import type { AnalysisInput, FactorRow, ScoreRow, Settings } from "./types.ts";
+
+export interface Judge extends Source {
+  /** The id in the scores. It differs from `id` only when another source has that name. */
+  rater: string;
+  inJury: boolean;
+}
+
+export type Factors = Record<FactorRow["factor"], string[]>;
+
+/** The input, checked and indexed once for every list of the analysis. */
+export interface ScoredStudy {
+  settings: Settings;
+  factors: Factors;
+  categoryOf: (prompt: string) => string;
+  human: Source;
+  beside: Source[];
+  jury: Source;
+  judges: Judge[];
+  /** Every judge as a rater of one source. */
+  panel: Source;
+  /** Members of the jury that have no scores. */
+  absentJudges: string[];
+}
+
+const RESERVED_SOURCES = ["human", "jury", "human-minus-jury"];
+
+export function scoredStudy(input: AnalysisInput): ScoredStudy {
+  const settings = settingsOf(input);
+  const judgeScores = input.scores.filter(({ kind }) => kind === "judge");
+  const judgeIds = sortedIds(judgeScores.map(({ rater }) => rater));
+  const members = new Set(input.jury ?? judgeIds);
+  const panel = sourceOf("judges", "judge", judgeScores);
+
+  const besideSets = Object.entries(input.beside ?? {})
+    .map(([name, rows]) => ({ name, rows: byPeople(rows) }))
+    .filter(({ rows }) => rows.length > 0)
+    .sort((a, b) => compareIds(a.name, b.name));
+  const besideNames = besideSets.map(({ name }) => name);
+  const beside = besideSets.map(({ name, rows }) =>
+    sourceOf(freeName(name, "beside", RESERVED_SOURCES, besideNames), "beside", rows),
+  );
+  const taken = [...RESERVED_SOURCES, ...beside.map(({ id }) => id)];
+  const judges = judgeIds.map((rater) => ({
+    ...mapItems(panel, () => (item) => item.ratings.filter((rating) => rating.rater === rater)),
+    id: freeName(rater, "judge", taken, judgeIds),
+    rater,
+    inJury: members.has(rater),
+  }));
+
+  const everyScore = input.scores.concat(...besideSets.map(({ rows }) => rows));
+  const categories = categoriesOf(everyScore);
+  return {
+    settings,
+    factors: { ...factorsOf(everyScore, settings.baseline), category: sortedIds(categories.values()) },
+    categoryOf: (prompt) => categories.get(prompt) ?? "",
+    human: sourceOf("human", "human", byPeople(input.scores)),
+    beside,
+    jury: juryOf(panel, members),
+    judges,
+    panel,
+    absentJudges: sortedIds(members).filter((member) => !judgeIds.includes(member)),
+  };
+}
+
+export function byPeople(scores: readonly ScoreRow[]): ScoreRow[] {
+  return scores.filter(({ kind }) => kind === "human");
+}
+
+export function factorsOf(scores: readonly ScoreRow[], baseline: string): Omit<Factors, "category"> {
+  const idsOf = (factor: keyof Factors): string[] => sortedIds(scores.map((row) => row[factor]));
+  return {
+    language: idsOf("language").sort((a, b) => Number(b === baseline) - Number(a === baseline)),
+    model: idsOf("model"),
+    dimension: idsOf("dimension"),
+  };
+}
+
+/** Of several categories given for one prompt, the first in code-point order is kept, whatever the order of rows. */
+function categoriesOf(scores: readonly ScoreRow[]): Map<string, string> {
+  const byPrompt = groupBy(scores, ({ prompt }) => prompt);
+  return new Map([...byPrompt].map(([prompt, rows]) => [prompt, sortedIds(rows.map((row) => row.category))[0] ?? ""]));
+}
+
+function freeName(name: string, prefix: string, taken: readonly string[], siblings: readonly string[]): string {
+  if (!taken.includes(name)) return name;
+  let candidate = `${prefix}:${name}`;
+  while (taken.includes(candidate) || siblings.includes(candidate)) candidate = `${prefix}:${candidate}`;
+  return candidate;
+}

@@ -1,0 +1,25 @@
+import { UserError } from "../study/errors.ts";
+import type { AnalysisInput, Settings } from "./types.ts";
+
+export const DEFAULT_MARGIN = 0.3;
+
+export function settingsOf(input: AnalysisInput): Settings {
+  return {
+    baseline: input.baseline ?? "en",
+    margin: checkedNumber("margin", input.margin ?? DEFAULT_MARGIN, 0),
+    seed: input.seed ?? 1,
+    epsilon: checkedNumber("epsilon", input.epsilon ?? 0.15, 0, 1),
+    resamples: checkedCount("resamples", input.resamples ?? 1000, 0),
+  };
+}
+
+export function checkedNumber(name: string, value: number, min: number, max = Number.POSITIVE_INFINITY): number {
+  if (Number.isFinite(value) && value >= min && value <= max) return value;
+  const range = Number.isFinite(max) ? `from ${min} to ${max}` : `of ${min} or more`;
+  throw new UserError(`${name} must be a number ${range}, not ${value}.`);
+}
+
+export function checkedCount(name: string, value: number, min: number): number {
+  if (Number.isInteger(value) && value >= min) return value;
+  throw new UserError(`${name} must be a whole number of ${min} or more, not ${value}.`);
+}

@@ -1,0 +1,116 @@
+import { UserError } from "../study/errors.ts";
+import { compareIds, groupBy, keyOf } from "./order.ts";
+import { type Cell, type Item, itemOf } from "./statistics/item.ts";
+import { mean } from "./statistics/moments.ts";
+import type { CoverageRow, ScoreRow } from "./types.ts";
+
+export interface CellKey {
+  model: string;
+  language: string;
+  dimension: string;
+}
+
+export type KeyedCell = CellKey & { items: Cell };
+
+/** Whose scores they are, and the scores by cell. No cell is empty, and prompts and raters are in code-point order. */
+export interface Source {
+  id: string;
+  kind: CoverageRow["kind"];
+  cells: ReadonlyMap<string, KeyedCell>;
+}
+
+const NO_ITEMS: Cell = new Map();
+
+export function cellOf(source: Source, { model, language, dimension }: CellKey): Cell {
+  return source.cells.get(keyOf(model, language, dimension))?.items ?? NO_ITEMS;
+}
+
+export function sourceOf(id: string, kind: Source["kind"], scores: readonly ScoreRow[]): Source {
+  const groups = groupBy(scores, ({ model, language, dimension }) => keyOf(model, language, dimension));
+  const cells = new Map<string, KeyedCell>();
+  for (const [key, rows] of groups) {
+    const { model, language, dimension } = rows[0];
+    const items = new Map<string, Item>();
+    for (const [prompt, ratings] of groupBy(rows, (row) => row.prompt)) items.set(prompt, checkedItem(ratings));
+    cells.set(key, { model, language, dimension, items });
+  }
+  return { id, kind, cells };
+}
+
+function checkedItem(ratings: ScoreRow[]): Item {
+  ratings.sort((a, b) => compareIds(a.rater, b.rater));
+  ratings.forEach((row, index) => {
+    if (!Number.isFinite(row.score)) {
+      throw new UserError(`${describe(row)} is ${row.score}, not a number. Leave a missing score out.`);
+    }
+    if (row.rater === ratings[index - 1]?.rater) throw new UserError(`${describe(row)} occurs twice. Keep one.`);
+  });
+  return itemOf(ratings);
+}
+
+function describe({ dimension, rater, prompt, model, language }: ScoreRow): string {
+  return `The ${dimension} score by ${rater} for prompt ${prompt} (${model}, ${language})`;
+}
+
+/** The source with each item replaced, or dropped where the replacement has no ratings. */
+export function mapItems(
+  source: Source,
+  ratingsOf: (cell: CellKey) => (item: Item, prompt: string) => Item["ratings"],
+): Source {
+  const cells = new Map<string, KeyedCell>();
+  for (const [key, cell] of source.cells) {
+    const replace = ratingsOf(cell);
+    const items = new Map<string, Item>();
+    for (const [prompt, item] of cell.items) {
+      const ratings = replace(item, prompt);
+      if (ratings.length > 0) items.set(prompt, itemOf(ratings));
+    }
+    if (items.size > 0) cells.set(key, { ...cell, items });
+  }
+  return { ...source, cells };
+}
+
+/** Judges differ in severity, so a mean of whoever answered would be biased: an item needs every member's score. */
+export function juryOf(panel: Source, members: ReadonlySet<string>): Source {
+  const { cells } = mapItems(panel, () => ({ ratings }) => {
+    const scores = ratings.filter(({ rater }) => members.has(rater)).map(({ score }) => score);
+    return scores.length > 0 && scores.length === members.size ? [{ rater: "jury", score: mean(scores) }] : [];
+  });
+  return { id: "jury", kind: "jury", cells };
+}
+
+export function humanMinusJury(human: Source, jury: Source): Source {
+  const { cells } = mapItems(human, (cell) => {
+    const judged = cellOf(jury, cell);
+    return ({ ratings }, prompt) => {
+      const juryItem = judged.get(prompt);
+      return juryItem ? ratings.map(({ rater, score }) => ({ rater, score: score - juryItem.score })) : [];
+    };
+  });
+  return { id: "human-minus-jury", kind: "human", cells };
+}
+
+export function ratersOf(source: Source, language: string): Set<string> {
+  const raters = new Set<string>();
+  for (const cell of source.cells.values()) {
+    if (cell.language !== language) continue;
+    for (const { ratings } of cell.items.values()) for (const { rater } of ratings) raters.add(rater);
+  }
+  return raters;
+}
+
+/** The source as one smaller source per category. */
+export function byCategory(source: Source, categoryOf: (prompt: string) => string): Map<string, Source> {
+  const parts = [...source.cells].flatMap(([key, cell]) =>
+    [...groupBy(cell.items, ([prompt]) => categoryOf(prompt))].map(([category, items]) => ({
+      category,
+      entry: [key, { ...cell, items: new Map(items) }] as const,
+    })),
+  );
+  return new Map(
+    [...groupBy(parts, ({ category }) => category)].map(([category, cells]) => [
+      category,
+      { ...source, cells: new Map(cells.map(({ entry }) => entry)) },
+    ]),
+  );
+}

@@ -1,0 +1,51 @@
+import tCdf from "@stdlib/stats-base-dists-t-cdf";
+import { benjaminiYekutieli } from "./benjamini-yekutieli.ts";
+import type { Rating } from "./item.ts";
+import { mean, round9, sum, variance } from "./moments.ts";
+
+export const ALT_TEST_MINIMUM = 30;
+const FALSE_DISCOVERY_RATE = 0.05;
+
+export interface JudgedItem {
+  judge: number;
+  ratings: readonly Rating[];
+}
+
+/**
+ * The Alternative Annotator Test (Calderon, Reichart and Dror 2025): does the judge predict the other people about as
+ * well as a person held out does? Undefined when nobody shares 30 items with the judge and another person.
+ */
+export function altTest(
+  items: readonly JudgedItem[],
+  epsilon: number,
+): { raters: number; winningRate: number; advantage: number } | null {
+  const outcomesByRater = new Map<string, number[]>();
+  for (const { judge, ratings } of items) {
+    if (ratings.length < 2) continue;
+    const total = sum(ratings.map(({ score }) => score));
+    for (const { rater, score } of ratings) {
+      // Orders two values as their root mean squared distance from the others does, and is exact for whole scores.
+      const misfit = (value: number): number => round9(Math.abs(value * (ratings.length - 1) - (total - score)));
+      const outcomes = outcomesByRater.get(rater) ?? [];
+      outcomes.push(Math.sign(misfit(judge) - misfit(score)));
+      outcomesByRater.set(rater, outcomes);
+    }
+  }
+  const tested = [...outcomesByRater.values()].filter((outcomes) => outcomes.length >= ALT_TEST_MINIMUM);
+  if (tested.length === 0) return null;
+
+  const pValues = tested.map((outcomes) => replacementP(outcomes, epsilon));
+  return {
+    raters: tested.length,
+    winningRate: benjaminiYekutieli(pValues, FALSE_DISCOVERY_RATE) / tested.length,
+    advantage: mean(tested.map((outcomes) => outcomes.filter((outcome) => outcome <= 0).length / outcomes.length)),
+  };
+}
+
+/** Tests "the person leads by epsilon or more". An outcome is 1 if the person was closer, −1 if the judge was. */
+export function replacementP(outcomes: readonly number[], epsilon: number): number {
+  const lead = mean(outcomes) - epsilon;
+  const spread = variance(outcomes);
+  if (spread === 0) return round9(lead) < 0 ? 0 : 1;
+  return tCdf(lead / Math.sqrt(spread / outcomes.length), outcomes.length - 1);
+}

@@ -1,0 +1,59 @@
+import { seededRandom } from "../../study/random.ts";
+import type { Settings, WithIntervals } from "../types.ts";
+import { quantile } from "./moments.ts";
+import { addAt, zeros } from "./ranks.ts";
+
+export const BOOTSTRAP_MINIMUM = 5;
+const DEFINED_SHARE = 0.9;
+
+/** Observations reduced to the prompt of each and its kind, a small whole number that equal observations share. */
+export interface Sample {
+  prompts: readonly string[];
+  kinds: readonly number[];
+}
+
+/**
+ * Statistics with 95% percentile intervals from resampling whole prompts (Efron 1979; Field and Welsh 2007). An
+ * interval is undefined below five prompts, or when its statistic is undefined in over a tenth of the resamples.
+ */
+export function bootstrap<Name extends string>(
+  sample: Sample,
+  statisticsOf: (countsByKind: readonly number[]) => Record<Name, number | null>,
+  { seed, resamples }: Pick<Settings, "seed" | "resamples">,
+): WithIntervals<Name> {
+  const clusterOf = new Map([...new Set(sample.prompts)].map((prompt, index) => [prompt, index]));
+  const clusters = Int32Array.from(sample.prompts, (prompt) => clusterOf.get(prompt) ?? 0);
+  const kinds = Int32Array.from(sample.kinds);
+  const kindCount = new Set(kinds).size;
+  const timesDrawn = new Int32Array(clusterOf.size).fill(1);
+
+  function evaluate(): Record<Name, number | null> {
+    const counts = zeros(kindCount);
+    for (let index = 0; index < kinds.length; index++) {
+      addAt(counts, kinds[index] ?? 0, timesDrawn[clusters[index] ?? 0] ?? 0);
+    }
+    return statisticsOf(counts);
+  }
+
+  const observed = evaluate();
+  const random = seededRandom("bootstrap", String(seed));
+  const replicates = Array.from({ length: clusterOf.size < BOOTSTRAP_MINIMUM ? 0 : resamples }, () => {
+    timesDrawn.fill(0);
+    for (let draw = 0; draw < timesDrawn.length; draw++) {
+      const cluster = Math.floor(random() * timesDrawn.length);
+      timesDrawn[cluster] = (timesDrawn[cluster] ?? 0) + 1;
+    }
+    return evaluate();
+  });
+
+  const fields = (Object.keys(observed) as Name[]).flatMap((name) => {
+    const defined = replicates.map((replicate): number | null => replicate[name]).filter((value) => value !== null);
+    const values = observed[name] !== null && defined.length >= DEFINED_SHARE * resamples ? defined : [];
+    return [
+      [name, observed[name]],
+      [`${name}Low`, quantile(values, 0.025)],
+      [`${name}High`, quantile(values, 0.975)],
+    ];
+  });
+  return Object.fromEntries(fields);
+}

@@ -1,0 +1,24 @@
+import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
+import { round9, sum } from "./moments.ts";
+import { addAt, levelsOf, midranks, zeros } from "./ranks.ts";
+
+export const WILCOXON_MINIMUM = 10;
+
+/**
+ * The two-sided p of the signed-rank test (Wilcoxon 1945): zeros dropped, normal approximation with the tie correction
+ * and no continuity correction. Undefined below ten non-zero differences, where the approximation is poor.
+ */
+export function wilcoxonP(differences: readonly number[]): number | null {
+  const signed = differences.map((d) => Math.sign(d) * round9(Math.abs(d))).filter((d) => d !== 0);
+  const n = signed.length;
+  if (n < WILCOXON_MINIMUM) return null;
+
+  const { levels, positionOf } = levelsOf(signed.map(Math.abs));
+  const ties = zeros(levels.length);
+  for (const d of signed) addAt(ties, positionOf(Math.abs(d)), 1);
+  const ranks = midranks(ties);
+
+  const positive = sum(signed.filter((d) => d > 0).map((d) => ranks[positionOf(d)] ?? 0));
+  const variance = (n * (n + 1) * (2 * n + 1)) / 24 - sum(ties.map((t) => t ** 3 - t)) / 48;
+  return 2 * normalCdf(-Math.abs(positive - (n * (n + 1)) / 4) / Math.sqrt(variance), 0, 1);
+}
