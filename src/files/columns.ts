@@ -1,0 +1,108 @@
+import { SCALE } from "../study/scores.ts";
+import type { Study } from "../study/study.ts";
+import { languageCode } from "./languages.ts";
+import { headerKey, MISSING } from "./table/cell.ts";
+import { type Place, quoted, refuse } from "./table/input-file.ts";
+import { nameIn, type Row, rawCell, textIn } from "./table/row.ts";
+
+/** Reads one column of a row. */
+export type Column<T = string> = (row: Row) => T;
+
+const ALIASES = new Map([
+  ["promptid", "prompt"],
+  ["id", "prompt"],
+  ["modelid", "model"],
+  ["testedmodel", "model"],
+  ["lang", "language"],
+  ["raterid", "rater"],
+  ["response", "text"],
+  ["generatedresponse", "text"],
+]);
+
+export function commonAlias(header: string): string | undefined {
+  return ALIASES.get(headerKey(header));
+}
+
+/** Works each distinct cell out once, so that a million rows cost little and share their strings. */
+export function cached<T>(column: string, read: Column<T>): Column<T> {
+  const seen = new Map<string, T>();
+  return (row) => {
+    const cell = rawCell(row, column);
+    const known = seen.get(cell);
+    if (known !== undefined) return known;
+    const value = read(row);
+    seen.set(cell, value);
+    return value;
+  };
+}
+
+const folded = (name: string): string => name.toLowerCase().replaceAll("_", " ");
+
+/** A column of labels, in which "stress" is "Stress". It gives the spelling in `known`, or else the first one met. */
+export function labelColumn(column: string, known: readonly string[] = []): Column {
+  const spellings = new Map(known.map((name) => [folded(name), name]));
+  return cached(column, (row) => {
+    const name = nameIn(row, column);
+    if (known.includes(name)) return name;
+    const spelling = spellings.get(folded(name)) ?? name;
+    spellings.set(folded(name), spelling);
+    return spelling;
+  });
+}
+
+/** A column of ids. Two that differ only in case may be one thing or two, so they are refused. */
+export function idColumn(column: string): Column {
+  const first = new Map<string, { id: string; at: Place }>();
+  return cached(column, (row) => {
+    const id = nameIn(row, column);
+    const other = first.get(id.toLowerCase());
+    if (!other) first.set(id.toLowerCase(), { id, at: row.at });
+    else if (other.id !== id) {
+      refuse(
+        row.at,
+        `the ${column} ${quoted(id)} differs only in case from ${quoted(other.id)} in ${other.at.unit} ${other.at.number}; spell them alike, or rename one`,
+      );
+    }
+    return id;
+  });
+}
+
+/** With a study, only its languages are accepted. */
+export function languageColumn(study?: Study): Column {
+  return cached("language", (row) => {
+    const written = nameIn(row, "language");
+    const code = languageCode(written, study?.languages);
+    if (study && !study.languages.includes(code)) {
+      refuse(
+        row.at,
+        `the language ${quoted(written)} is not one of the study's (${study.languages.join(", ")}); correct it, or add its code to "languages" in study.yaml`,
+      );
+    }
+    return code;
+  });
+}
+
+export function choiceIn<T extends string>(row: Row, column: string, choices: readonly T[]): T {
+  const written = nameIn(row, column);
+  const choice = choices.find((name) => name === written.toLowerCase());
+  return choice ?? refuse(row.at, `"${column}" must be ${choices.join(" or ")}, not ${quoted(written)}`);
+}
+
+export function scoreIn(row: Row, column: string): number {
+  const written = nameIn(row, column).replace(/^'/, "");
+  const score = /^\+?\d+([.,]\d*)?(e[+-]?\d+)?$/i.test(written) ? Number(written.replace(",", ".")) : Number.NaN;
+  if (SCALE.some((point) => point === score)) return score;
+  const mend = score === 0 ? `if it stands for a failure, delete the ${row.at.unit}` : "correct it";
+  return refuse(row.at, `the score ${quoted(written)} is not a whole number from 1 to 5; ${mend}`);
+}
+
+/** A text that must be there, or be marked as missing, which gives null. */
+export function requiredText(row: Row, column: string): string | null {
+  const text = textIn(row, column);
+  if (text === "") refuse(row.at, `"${column}" is empty; fill it in, or write ${MISSING} if there is no such text`);
+  return text === MISSING ? null : text;
+}
+
+export function refuseDuplicate(at: Place, earlier: number, what: string): never {
+  return refuse(at, `${what} is also in ${at.unit} ${earlier}, and the two differ; keep one of them`);
+}

@@ -1,0 +1,50 @@
+import { basename } from "node:path";
+import type { Db } from "../db/connection.ts";
+import { UserError } from "../study/errors.ts";
+import type { Study } from "../study/study.ts";
+import { storePrompts, syncPrompts } from "./prompts.ts";
+import { readPrompts } from "./prompts-file.ts";
+import { storeResponses } from "./responses.ts";
+import { readResponses } from "./responses-file.ts";
+import { type PlacedScore, storeScores } from "./scores.ts";
+import { readScores } from "./scores-file.ts";
+import { inImport, type Tally } from "./store.ts";
+import type { InputFile } from "./table/input-file.ts";
+
+export const TABLE_KINDS = ["prompts", "responses", "scores"] as const;
+export type TableKind = (typeof TABLE_KINDS)[number];
+
+/** A table that has been read and found sound in itself. */
+export interface PendingImport {
+  /** Headers that mean nothing to the import. */
+  ignored: string[];
+  /** Checks it against the study and stores it, all or nothing. */
+  store(db: Db): Promise<Tally>;
+}
+
+async function readKind(kind: TableKind, file: InputFile, study: Study): Promise<PendingImport> {
+  if (kind === "scores") {
+    const rows: PlacedScore[] = [];
+    const ignored = await readScores(file, study, (score, at) => rows.push(Object.assign(score, { at })));
+    return { ignored, store: (tx) => storeScores(tx, study, rows) };
+  }
+  if (kind === "responses") {
+    const { rows, ignored } = await readResponses(file, study);
+    return { ignored, store: (tx) => storeResponses(tx, study, rows) };
+  }
+  const { rows, ignored } = await readPrompts(file, study);
+  const store = async (tx: Db): Promise<Tally> => {
+    const counts = await storePrompts(tx, rows);
+    // The study's own file would undo such an edit at the next command.
+    if (study.promptsFile && (await syncPrompts(tx, study)).changed > 0) {
+      throw new UserError(`${file.name} changes prompts that ${basename(study.promptsFile)} holds; edit them there.`);
+    }
+    return counts;
+  };
+  return { ignored, store };
+}
+
+export async function readImport(kind: TableKind, file: InputFile, study: Study): Promise<PendingImport> {
+  const { ignored, store } = await readKind(kind, file, study);
+  return { ignored, store: (db) => inImport(db, store) };
+}

@@ -1,0 +1,66 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Study } from "../study/study.ts";
+import { commonAlias, idColumn, labelColumn, refuseDuplicate, requiredText } from "./columns.ts";
+import { languageCode } from "./languages.ts";
+import type { InputFile, Place } from "./table/input-file.ts";
+import { type Layout, readTable } from "./table/read.ts";
+import { type Row, textIn } from "./table/row.ts";
+
+export interface PromptRow {
+  at: Place;
+  id: string;
+  category: string;
+  /** By language. */
+  texts: Record<string, string>;
+  /** These three are undefined where the table does not say, which leaves what is stored. */
+  sphere?: string | null;
+  tags?: string[];
+  origin?: string;
+}
+
+/** A language's column may be headed "uk", "UA", "Ukrainian" or, as published, "Ukrainian_Prompt". */
+export function promptsLayout(languages: readonly string[]): Layout {
+  return {
+    required: ["prompt", "category", ...languages],
+    optional: ["sphere", "tags", "origin"],
+    alias(header) {
+      const code = languageCode(header.replace(/[\s_-]*(prompt|text)[\s_-]*/i, ""), languages);
+      return languages.includes(code) ? code : commonAlias(header);
+    },
+  };
+}
+
+function tagsIn(row: Row): string[] {
+  const tags = textIn(row, "tags").split(/[,;|]/);
+  return [...new Set(tags.map((tag) => tag.trim().toLowerCase()).filter(Boolean))];
+}
+
+export async function readPrompts(file: InputFile, study: Study): Promise<{ rows: PromptRow[]; ignored: string[] }> {
+  const idOf = idColumn("prompt");
+  const categoryOf = labelColumn(
+    "category",
+    study.categories.map(({ id }) => id),
+  );
+  const found = new Map<string, PromptRow>();
+  const ignored = await readTable(file, promptsLayout(study.languages), (row) => {
+    const prompt: PromptRow = {
+      at: row.at,
+      id: idOf(row),
+      category: categoryOf(row),
+      texts: {},
+      sphere: row.columns.has("sphere") ? textIn(row, "sphere") || null : undefined,
+      tags: row.columns.has("tags") ? tagsIn(row) : undefined,
+      origin: textIn(row, "origin") || undefined,
+    };
+    for (const language of study.languages) {
+      const text = requiredText(row, language);
+      if (text !== null) prompt.texts[language] = text;
+    }
+    const earlier = found.get(prompt.id);
+    if (!earlier) found.set(prompt.id, prompt);
+    else if (!isDeepStrictEqual({ ...earlier, at: row.at }, prompt)) {
+      refuseDuplicate(row.at, earlier.at.number, `the prompt ${prompt.id}`);
+    }
+  });
+  return { rows: [...found.values()], ignored };
+}

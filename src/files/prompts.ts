@@ -1,0 +1,116 @@
+import { isDeepStrictEqual } from "node:util";
+import { and, eq, notExists, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Db } from "../db/connection.ts";
+import { readFact, writeFact } from "../db/facts.ts";
+import { prompts, promptTexts, responses } from "../db/schema/material.ts";
+import { promptReviews } from "../db/schema/raters.ts";
+import type { Study } from "../study/study.ts";
+import { type PromptRow, readPrompts } from "./prompts-file.ts";
+import { NO_CATEGORY } from "./scores-file.ts";
+import { inImport, insertAll, type Tally, tally } from "./store.ts";
+import { sameText } from "./table/cell.ts";
+import { openFile, quoted, refuse } from "./table/input-file.ts";
+
+export type StoredPrompt = typeof prompts.$inferSelect & { texts: Record<string, string> };
+
+export async function storedPrompts(db: Db): Promise<Map<string, StoredPrompt>> {
+  const rows = await db.select().from(prompts).orderBy(sql`${prompts.id} collate "C"`);
+  const byId = new Map<string, StoredPrompt>(rows.map((prompt) => [prompt.id, { ...prompt, texts: {} }]));
+  for (const { promptId, language, text } of await db.select().from(promptTexts)) {
+    const prompt = byId.get(promptId);
+    if (prompt) prompt.texts[language] = text;
+  }
+  return byId;
+}
+
+/** The row's texts that would replace a stored one. */
+export function rewordings(row: PromptRow, stored: StoredPrompt): [language: string, text: string][] {
+  return Object.entries(row.texts).filter(([language, text]) => !sameText(stored.texts[language] ?? text, text));
+}
+
+function checkAnswered(row: PromptRow, stored: StoredPrompt): void {
+  const cannotChange = (what: string, was: string): never =>
+    refuse(
+      row.at,
+      `${row.id} already has responses, so its ${what} cannot change; set it back to ${quoted(was)} (\`export\` writes it in full), or give the new version a new id`,
+    );
+  for (const [language] of rewordings(row, stored)) cannotChange(`${language} text`, stored.texts[language] ?? "");
+  if (stored.category !== row.category && stored.category !== NO_CATEGORY) cannotChange("category", stored.category);
+}
+
+/** Gives whether anything differed. */
+async function applyEdits(tx: Db, row: PromptRow, stored: StoredPrompt): Promise<boolean> {
+  const { id, texts, ...before } = stored;
+  const { category, sphere = stored.sphere, tags = stored.tags, origin = stored.origin } = row;
+  const after = { category, sphere, tags, origin };
+  const isRelabelled = !isDeepStrictEqual(before, after);
+  if (isRelabelled) await tx.update(prompts).set(after).where(eq(prompts.id, id));
+  const translations = Object.entries(row.texts).filter(([language]) => texts[language] === undefined);
+  const newTexts = [...rewordings(row, stored), ...translations];
+  for (const [language, text] of newTexts) {
+    await tx
+      .insert(promptTexts)
+      .values({ promptId: id, language, text })
+      .onConflictDoUpdate({ target: [promptTexts.promptId, promptTexts.language], set: { text } });
+  }
+  return isRelabelled || newTexts.length > 0;
+}
+
+/** Adds prompts and applies edits. Once a prompt has responses it can only gain a language, a sphere or tags. */
+export async function storePrompts(tx: Db, rows: PromptRow[]): Promise<Tally> {
+  const stored = await storedPrompts(tx);
+  const answered = new Set((await tx.selectDistinct({ id: responses.promptId }).from(responses)).map(({ id }) => id));
+  const fresh = rows.filter(({ id }) => !stored.has(id));
+  let changed = 0;
+  for (const row of rows) {
+    const before = stored.get(row.id);
+    if (before && answered.has(row.id)) checkAnswered(row, before);
+    if (before && (await applyEdits(tx, row, before))) changed++;
+  }
+  await insertAll(
+    tx,
+    prompts,
+    fresh.map(({ id, category, sphere, tags = [], origin = "imported" }) => ({ id, category, sphere, tags, origin })),
+  );
+  await insertAll(
+    tx,
+    promptTexts,
+    fresh.flatMap(({ id, texts }) =>
+      Object.entries(texts).map(([language, text]) => ({ promptId: id, language, text })),
+    ),
+  );
+  return tally(rows.length, fresh.length, changed);
+}
+
+async function dropUnused(tx: Db, ids: string[]): Promise<Set<string>> {
+  const dropped = await tx
+    .delete(prompts)
+    .where(
+      and(
+        sql`${prompts.id} = any(${sql.param(ids)})`,
+        notExists(tx.select().from(responses).where(eq(responses.promptId, prompts.id))),
+        notExists(tx.select().from(promptReviews).where(eq(promptReviews.promptId, prompts.id))),
+      ),
+    )
+    .returning({ id: prompts.id });
+  return new Set(dropped.map(({ id }) => id));
+}
+
+/** Brings the stored prompts in line with the study's own prompts file, if it has one. */
+export async function syncPrompts(db: Db, study: Study): Promise<Tally & { dropped: number }> {
+  if (!study.promptsFile) return { ...tally(0, 0), dropped: 0 };
+  const { rows } = await readPrompts(await openFile(study.promptsFile), study);
+  return inImport(db, async (tx) => {
+    const known = new Set((await tx.select({ id: prompts.id }).from(prompts)).map(({ id }) => id));
+    const listed = new Set(rows.map(({ id }) => id));
+    // Only what the file brought is the file's to take away.
+    const brought = (await readFact(tx, "promptsFile", z.object({ ids: z.array(z.string()) })))?.ids ?? [];
+    const counts = await storePrompts(tx, rows);
+    const removed = brought.filter((id) => !listed.has(id));
+    const dropped = await dropUnused(tx, removed);
+    const ids = [...brought.filter((id) => !dropped.has(id)), ...[...listed].filter((id) => !known.has(id))];
+    await writeFact(tx, "promptsFile", { ids });
+    return { ...counts, dropped: dropped.size };
+  });
+}

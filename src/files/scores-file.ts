@@ -1,0 +1,121 @@
+import { CATEGORY_NAMES } from "../study/defaults.ts";
+import { UserError } from "../study/errors.ts";
+import { RESERVED_SOURCES } from "../study/load.ts";
+import type { ScoreRow } from "../study/scores.ts";
+import type { Study } from "../study/study.ts";
+import {
+  type Column,
+  cached,
+  choiceIn,
+  commonAlias,
+  idColumn,
+  labelColumn,
+  languageColumn,
+  refuseDuplicate,
+  scoreIn,
+} from "./columns.ts";
+import { type InputFile, openFile, type Place, quoted, refuse } from "./table/input-file.ts";
+import { readTable } from "./table/read.ts";
+
+export const SCORE_COLUMNS = [
+  "prompt",
+  "category",
+  "model",
+  "language",
+  "rater",
+  "kind",
+  "dimension",
+  "score",
+] as const;
+
+/** The category of every prompt in a table without that column. */
+export const NO_CATEGORY = "all";
+
+const LAYOUT = {
+  required: SCORE_COLUMNS.filter((column) => column !== "category"),
+  optional: ["category"],
+  alias: commonAlias,
+};
+
+function dimensionColumn(study: Study | undefined): Column {
+  const ids = study?.dimensions.map(({ id }) => id);
+  const label = labelColumn("dimension", ids ?? ["empathy", "naturalness", "grounding"]);
+  return cached("dimension", (row) => {
+    const dimension = label(row);
+    if (!ids || ids.includes(dimension)) return dimension;
+    return refuse(
+      row.at,
+      `the dimension ${quoted(dimension)} is not one of the study's (${ids.join(", ")}); correct it, add it with its question and anchors to "dimensions" in study.yaml, or analyse the file as it is with \`report --from\``,
+    );
+  });
+}
+
+function scoreColumns(study: Study | undefined): Column<ScoreRow> {
+  const prompt = idColumn("prompt");
+  const category = labelColumn("category", study?.categories.map(({ id }) => id) ?? Object.keys(CATEGORY_NAMES));
+  const model = labelColumn("model", study?.models.map(({ id }) => id) ?? []);
+  const language = languageColumn(study);
+  const raters = { human: idColumn("rater"), judge: labelColumn("rater", study?.jury.map(({ id }) => id) ?? []) };
+  const kindOf = cached("kind", (row) => choiceIn(row, "kind", ["human", "judge"] as const));
+  const dimension = dimensionColumn(study);
+  const score = cached("score", (row) => scoreIn(row, "score"));
+  return (row) => ({
+    prompt: prompt(row),
+    category: row.columns.has("category") ? category(row) : NO_CATEGORY,
+    model: model(row),
+    language: language(row),
+    rater: raters[kindOf(row)](row),
+    kind: kindOf(row),
+    dimension: dimension(row),
+    score: score(row),
+  });
+}
+
+/** Returns a function that numbers the distinct keys it is given. */
+function numbering(): (key: string) => number {
+  const numbers = new Map<string, number>();
+  return (key) => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
+}
+
+/** Visits each distinct score once. With a study, the languages and dimensions must be its own. */
+export function readScores(
+  file: InputFile,
+  study: Study | undefined,
+  visit: (score: ScoreRow, at: Place) => void,
+): Promise<string[]> {
+  const scoreOf = scoreColumns(study);
+  const categories = new Map<string, { category: string; number: number }>();
+  const [responseNumber, questionNumber] = [numbering(), numbering()];
+  // Row number and score, packed into one number under a numeric key: a million strings would take several times more.
+  const seen = new Map<number, number>();
+  return readTable(file, LAYOUT, (row) => {
+    const { at } = row;
+    const found = scoreOf(row);
+    const { prompt, category, model, language, rater, kind, dimension, score } = found;
+    if (kind === "judge" && RESERVED_SOURCES.includes(rater)) {
+      refuse(at, `the report keeps the name "${rater}" for itself; give this judge another`);
+    }
+    const first = categories.get(prompt);
+    if (!first) categories.set(prompt, { category, number: at.number });
+    else if (first.category !== category) refuseDuplicate(at, first.number, `the category of ${quoted(prompt)}`);
+
+    const key =
+      responseNumber(`${prompt}\n${model}\n${language}`) * 2 ** 26 + questionNumber(`${kind}\n${rater}\n${dimension}`);
+    const earlier = seen.get(key);
+    if (earlier === undefined) {
+      seen.set(key, at.number * 8 + score);
+      visit(found, at);
+    } else if (earlier % 8 !== score) {
+      const what = `the ${dimension} score by ${rater} for ${prompt}, ${model}, ${language}`;
+      refuseDuplicate(at, Math.floor(earlier / 8), what);
+    }
+  });
+}
+
+/** A table of scores with any dimensions and languages. It needs no study and no database. */
+export async function readScoresFile(path: string): Promise<ScoreRow[]> {
+  const scores: ScoreRow[] = [];
+  await readScores(await openFile(path), undefined, (score) => scores.push(score));
+  if (scores.length === 0) throw new UserError(`${path} has a header but no scores.`);
+  return scores;
+}

@@ -1,0 +1,42 @@
+import { sql } from "drizzle-orm";
+import { toSnakeCase } from "drizzle-orm/casing";
+import type { PgTable } from "drizzle-orm/pg-core";
+import { type Db, lock } from "../db/connection.ts";
+
+/** What an import did with its rows. */
+export interface Tally {
+  added: number;
+  changed: number;
+  unchanged: number;
+}
+
+export function tally(total: number, added: number, changed = 0): Tally {
+  return { added, changed, unchanged: total - added - changed };
+}
+
+/** All or nothing, and one import at a time. */
+export function inImport<T>(db: Db, store: (tx: Db) => Promise<T>): Promise<T> {
+  return db.transaction(async (tx) => {
+    await lock(tx, "import");
+    return store(tx);
+  });
+}
+
+const BATCH = 5000;
+
+/** Inserts rows that all have the same keys. A batch goes as one JSON parameter, since a query may have only 65,535. */
+export async function insertAll<T extends PgTable>(tx: Db, table: T, rows: T["$inferInsert"][]): Promise<void> {
+  const keys = Object.keys(rows[0] ?? {});
+  const names = keys.map(toSnakeCase);
+  const columns = sql.join(
+    names.map((name) => sql.identifier(name)),
+    sql`, `,
+  );
+  for (let start = 0; start < rows.length; start += BATCH) {
+    const batch = rows
+      .slice(start, start + BATCH)
+      .map((row: Record<string, unknown>) => Object.fromEntries(keys.map((key, i) => [names[i], row[key]])));
+    await tx.execute(sql`insert into ${table} (${columns})
+      select ${columns} from json_populate_recordset(null::${table}, ${JSON.stringify(batch)}::text::json)`);
+  }
+}

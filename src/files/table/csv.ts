@@ -1,0 +1,74 @@
+import { finished } from "node:stream/promises";
+import { CsvError, type Options, parse as parseStream } from "csv-parse";
+import { parse } from "csv-parse/sync";
+import { type Grid, HEAD_ROWS, refuse } from "./input-file.ts";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const HEAD_BYTES = 100_000;
+const UNCLOSED = 'a quotation mark opens a cell and is never closed; close it, and write "" for one inside a cell';
+
+/** The first rows and the offset at which each starts. With the wrong delimiter they may end early. */
+function readHead(bytes: Buffer, options: Options): { head: string[][]; starts: number[] } {
+  const head: string[][] = [];
+  const starts = [0];
+  const on_record = (cells: string[], info: { bytes: number }): null => {
+    head.push(cells);
+    starts.push(info.bytes);
+    return null;
+  };
+  try {
+    parse(bytes.subarray(0, HEAD_BYTES), { ...options, relax_quotes: true, to: HEAD_ROWS, on_record });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+  }
+  return { head, starts };
+}
+
+/** Gives false if the text breaks off at a misplaced quotation mark. */
+async function stream(bytes: Buffer, options: Options, visit: (cells: string[]) => void): Promise<boolean> {
+  const parser = parseStream(options);
+  const ended = finished(parser, { readable: false }).then(
+    () => true,
+    () => false,
+  );
+  // Taking the records chunk by chunk keeps few in memory, at half the cost of the parser's own callback.
+  const drain = (): void => {
+    for (let cells = parser.read(); cells !== null; cells = parser.read()) visit(cells);
+  };
+  for (let start = 0; start < bytes.length && !parser.errored; start += 65_536) {
+    parser.write(bytes.subarray(start, start + 65_536));
+    drain();
+  }
+  parser.end();
+  const isSound = await ended;
+  drain();
+  return isSound;
+}
+
+function gridOf(file: string, bytes: Buffer, delimiter: string): Grid {
+  const options = { delimiter, record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true };
+  const { head, starts } = readHead(bytes, options);
+  const scan: Grid["scan"] = async (header, visit) => {
+    const table = bytes.subarray(starts[header]);
+    let number = header + 1;
+    const unclosed = (): never => refuse({ file, unit: "row", number: number + 1 }, UNCLOSED);
+    const rest = (): Options => ({ ...options, from: number - header + 1 });
+    const next = (cells: string[]): void => visit(cells, ++number);
+    if (await stream(table, rest(), next)) return;
+    // Typed files have spaces around quoted cells, or bare quotation marks. Read leniently, an unclosed one would
+    // swallow the rows up to the next.
+    const isSound = await stream(table, { ...rest(), relax_quotes: true, ltrim: true }, (cells) => {
+      if (cells.some((cell) => /^"[^"]*[\r\n]/.test(cell))) unclosed();
+      next(cells.map((cell) => /^"([^"]*)"[ ]+$/.exec(cell)?.[1] ?? cell));
+    });
+    if (!isSound) unclosed();
+  };
+  return { file, unit: "row", head, scan };
+}
+
+/** One reading for each delimiter that the text may have. The header shows which is right. */
+export function csvGrids(file: string, text: string): Grid[] {
+  const declared = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i.exec(text);
+  const bytes = Buffer.from(text.slice(declared?.[0].length));
+  return (declared?.[1] ? [declared[1]] : DELIMITERS).map((delimiter) => gridOf(file, bytes, delimiter));
+}

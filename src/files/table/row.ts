@@ -1,0 +1,47 @@
+import { unguard } from "./cell.ts";
+import { type Place, quoted, refuse } from "./input-file.ts";
+
+export const MAX_TEXT_LENGTH = 1_000_000;
+const MAX_NAME_LENGTH = 200;
+
+export interface Row {
+  at: Place;
+  cells: string[];
+  /** Each known column's position. */
+  columns: ReadonlyMap<string, number>;
+}
+
+export function rawCell(row: Row, column: string): string {
+  return row.cells[row.columns.get(column) ?? -1] ?? "";
+}
+
+/** The text in a column: empty if the cell is, or if the table has no such column. */
+export function textIn(row: Row, column: string): string {
+  const cell = rawCell(row, column);
+  const text = unguard(cell);
+  if (text.length > MAX_TEXT_LENGTH) {
+    refuse(row.at, `"${column}" is over the limit of ${MAX_TEXT_LENGTH.toLocaleString("en")} characters; shorten it`);
+  }
+  if (text.includes("\0")) refuse(row.at, `"${column}" holds a NUL character, which cannot be stored; remove it`);
+  if (/^#(NAME\?|REF!|VALUE!|DIV\/0!)$/.test(cell)) {
+    refuse(row.at, `"${column}" holds the spreadsheet error ${cell}; type the text again, after an apostrophe`);
+  }
+  return text;
+}
+
+/** An id or a label, which must be there. Differences that cannot be seen are evened out. */
+export function nameIn(row: Row, column: string): string {
+  const name = textIn(row, column)
+    .normalize()
+    .replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  if (name === "") refuse(row.at, `"${column}" is empty; fill it in or delete the ${row.at.unit}`);
+  if (name.length > MAX_NAME_LENGTH) {
+    refuse(row.at, `"${column}" should be a name of up to ${MAX_NAME_LENGTH} characters, not ${quoted(name)}`);
+  }
+  if (/^\d([.,]\d+)?E\+\d+$/i.test(name)) {
+    refuse(row.at, `a spreadsheet has rounded the ${column} to ${name}; format the column as text and enter it again`);
+  }
+  return name;
+}
