@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { plan } from "../../src/analysis/index.ts";
+
+const oneGap = { models: 1, dimensions: 1, trueGaps: [0], simulations: 200 };
+
+test("counts people and cards, worked by hand", () => {
+  expect(plan({ trueGaps: [] })).toMatchObject({
+    raters: 40,
+    cards: 900,
+    cardsPerRater: 22.5,
+    cardsPerBilingualRater: null,
+  });
+  expect(plan({ trueGaps: [], languages: 3, ratersPerLanguage: 10, bilingualShare: 0.4 })).toMatchObject({
+    raters: 22,
+    bilingualRaters: 4,
+    cards: 1350,
+    cardsPerRater: 45,
+    cardsPerBilingualRater: 135,
+  });
+});
+
+test("with two separate pools of 20, equivalence is nearly out of reach and a large gap is not", () => {
+  const {
+    scenarios: [none, large],
+    advice,
+  } = plan({ ...oneGap, trueGaps: [0, -1] });
+  // From the variances: 2 × (0.45²/50 + (0.65² + 1/12)/150 + 0.4²/20) gives a standard error of 0.175.
+  expect(none.halfWidth).toBeCloseTo(2.03 * 0.175, 1);
+  expect(none.equivalent).toBeLessThan(0.15);
+  expect(none.worse + none.better + none.equivalent + none.inconclusive).toBeCloseTo(1, 12);
+  expect(large.worse).toBeGreaterThan(0.95);
+  expect(advice.join(" ")).toMatch(/people who rate both languages.*A true gap of 1 is found/);
+});
+
+test("bilingual raters and more prompts bring equivalence within reach", () => {
+  const { scenarios } = plan({ ...oneGap, prompts: 120, bilingualShare: 1, simulations: 60 });
+  expect(scenarios[0].equivalent).toBeGreaterThan(0.8);
+});
+
+test("a paired test takes strict raters for a gap, and the rater-aware test seldom does", () => {
+  const [{ significant, pairedSignificant }] = plan({ ...oneGap, ratersPerLanguage: 3 }).scenarios;
+  expect(pairedSignificant).toBeGreaterThan(0.35);
+  expect(significant).toBeLessThan(0.12);
+});
+
+test("the seed fixes the result, and an undefined setting takes its default", () => {
+  const small = { ...oneGap, simulations: 5 };
+  expect(plan({ ...small, prompts: undefined })).toEqual(plan(small));
+  expect(plan({ ...small, seed: 2 }).scenarios).not.toEqual(plan(small).scenarios);
+});
+
+test("a design without any variation has no interval", () => {
+  const { scenarios } = plan({ ...oneGap, simulations: 2, raterSd: 0, itemSd: 0, noiseSd: 0 });
+  expect(scenarios).toMatchObject([{ halfWidth: null, inconclusive: 1 }]);
+});
+
+test.for([
+  [{ ratersPerLanguage: 2 }, /3 raters per response need at least 3 raters per language, not 2/],
+  [{ prompts: 1 }, /prompts must be a whole number of 2 or more/],
+  [{ bilingualShare: 50 }, /bilingualShare must be a number from 0 to 1/],
+  [{ noiseSd: Number.NaN }, /noiseSd must be a number/],
+])("refuses %o", ([design, message]) => {
+  expect(() => plan(design)).toThrow(message);
+});
