@@ -153,8 +153,12 @@ export const studyFileSchema = z.strictObject({
       minCards: count.default(15),
       maxCharsPerSecond: z.number().positive().default(60),
       fastShare: share.default(0.5),
-      straightShare: share.default(0.9),
+      straightShare: share.default(0.8),
       checkMargin: z.number().min(0).default(0.75),
+      checkLowScore: z.number().min(1).max(5).default(2),
+      repeatDistance: z.number().min(0).default(1),
+      minFailedChecks: count.default(2),
+      failedShare: share.default(0.5),
       peerDistance: z.number().positive().default(1.3),
     })
     .prefault({}),

@@ -1,0 +1,66 @@
+import { intraclassCorrelation } from "../../src/analysis/statistics/icc.ts";
+import { mean } from "../../src/analysis/statistics/moments.ts";
+import { qualityFlags } from "../../src/rating/quality.ts";
+import { ratingsOf } from "../../src/rating/rated-card.ts";
+import { seededFraction, seededRandom, shuffled } from "../../src/study/random.ts";
+import { isCareless, POOL, simulatedPool } from "./simulated-raters.ts";
+import { testStudy } from "./study.ts";
+
+const { quality, humanSample } = testStudy();
+
+/** The cards that a simulated pool finishes under the default settings, dealt without a bot or a database. */
+export function simulatedWork({ seed, icc = 0.4, pool = POOL, stopAfter = Number.POSITIVE_INFINITY }) {
+  const random = seededRandom(seed, "dealing");
+  const raters = simulatedPool({ seed, icc, pool });
+  const everyone = raters.map(({ persona }, rater) => ({ rater, persona, counts: true, cards: [] }));
+  const ratersOf = [];
+
+  function nextCard({ rater, cards }) {
+    const run = Math.floor(cards.length / quality.checkEvery);
+    const place = Math.floor((quality.checkEvery * (1 + seededFraction(seed, rater, run))) / 2);
+    if (cards.length % quality.checkEvery === place) {
+      if (run % 3 !== 2) return { purpose: "check", response: null };
+      const earlier = shuffled(cards, random).find(({ purpose }) => purpose === "rating");
+      return { purpose: "repeat", response: earlier.response };
+    }
+    const open = ratersOf.findIndex((taken) => taken.length < humanSample.ratersPerResponse && !taken.includes(rater));
+    const response = open === -1 ? ratersOf.push([]) - 1 : open;
+    ratersOf[response].push(rater);
+    return { purpose: "rating", response };
+  }
+
+  const turns = raters.flatMap(({ cards }, rater) => Array(Math.min(cards, stopAfter)).fill(everyone[rater]));
+  for (const work of shuffled(turns, random)) {
+    const { purpose, response } = nextCard(work);
+    const key = response ?? `check ${work.cards.length}`;
+    const characters = 150 + Math.floor(450 * seededFraction(seed, "length", key));
+    const answer = raters[work.rater].rate({ key, bad: purpose === "check", length: characters });
+    work.cards.push({ purpose, response, language: "uk", characters, ...answer });
+  }
+  return everyone;
+}
+
+/** The one-way ICC among the careful raters of one study, as the mean over dimensions. */
+function carefulIcc(everyone) {
+  const cards = everyone.filter(({ persona }) => !isCareless(persona)).flatMap(ratingsOf);
+  const byResponse = new Map(cards.map(({ response }) => [response, []]));
+  for (const { response, scores } of cards) byResponse.get(response).push(scores);
+  const patterns = (d) => [...byResponse.values()].map((given) => ({ ratings: given.map((s) => s[d]), count: 1 }));
+  return mean([0, 1, 2].map((d) => intraclassCorrelation(patterns(d)).icc1));
+}
+
+/** Over the studies with seeds 1 to 20: every rater's persona and flags, and the ICC that the careful reached. */
+export async function simulatedFlags(options) {
+  const studies = Array.from({ length: 20 }, (_, i) => simulatedWork({ ...options, seed: i + 1 }));
+  const flags = await Promise.all(studies.map((everyone) => qualityFlags(everyone, quality)));
+  const raters = studies.flatMap((everyone, i) =>
+    everyone.map(({ rater, persona }) => ({ persona, flags: flags[i].get(rater) ?? [] })),
+  );
+  return {
+    careful: raters.filter(({ persona }) => !isCareless(persona)),
+    careless: raters.filter(({ persona }) => isCareless(persona)),
+    icc: mean(studies.map(carefulIcc)),
+  };
+}
+
+export const flaggedShare = (raters) => raters.filter(({ flags }) => flags.length > 0).length / raters.length;
