@@ -1,0 +1,126 @@
+import { and, desc, eq, ne, type SQL, sql } from "drizzle-orm";
+import type { Db } from "../../db/connection.ts";
+import { responses } from "../../db/schema/material.ts";
+import { consents, exclusions, invites, promptReviews, raters } from "../../db/schema/raters.ts";
+import { assignments, scores } from "../../db/schema/rating.ts";
+import type { Study } from "../../study/study.ts";
+import { toCsv } from "../table/write.ts";
+import { scoreCells, scoreHeaders } from "./score-columns.ts";
+
+const isParticipant = and(eq(raters.pilot, false), eq(raters.withdrawn, false));
+/** Someone who only opened the bot has not agreed to be in an export. */
+const hasTakenPart = sql`not ${raters.pilot}
+  and (${raters.consentVersion} is not null or ${assignments.id} is not null)`;
+const byCode = sql`${raters.code} collate "C"`;
+const status = sql<string>`case when ${raters.withdrawn} then 'withdrawn' when ${raters.excluded} then 'excluded'
+  else 'counted' end`;
+
+const cards = (which: SQL): SQL<number> => sql`count(${assignments.id}) filter (where ${which})`.mapWith(Number);
+const finishedAs = (purpose: string): SQL<number> =>
+  cards(sql`${assignments.state} = 'finished' and ${assignments.purpose} = ${purpose}`);
+
+/** Every card but practice: a rater cannot tell a check or a repeat from a rating, and is owed the same for it. */
+const cardsFinished = cards(sql`${assignments.state} = 'finished' and ${assignments.purpose} <> 'practice'`);
+
+export async function ratersTable(db: Db): Promise<string> {
+  const consent = db
+    .selectDistinctOn([consents.raterId])
+    .from(consents)
+    .where(eq(consents.action, "given"))
+    .orderBy(consents.raterId, desc(consents.id))
+    .as("consent");
+  const exclusion = db
+    .selectDistinctOn([exclusions.raterId])
+    .from(exclusions)
+    .orderBy(exclusions.raterId, desc(exclusions.id))
+    .as("exclusion");
+  const personal = {
+    ratings: finishedAs("rating"),
+    checks: finishedAs("check"),
+    repeats: finishedAs("repeat"),
+    skipped: cards(eq(assignments.state, "skipped")),
+    nativeLanguages: raters.nativeLanguages,
+    languages: raters.languages,
+    trusted: raters.trusted,
+    ageBand: raters.ageBand,
+    residence: raters.residence,
+    invite: invites.label,
+    consentVersion: consent.version,
+    consentAt: consent.at,
+    exclusion: exclusion.action,
+    exclusionReason: exclusion.reason,
+    exclusionAt: exclusion.at,
+  };
+  const fields = { rater: raters.code, status, finished: cardsFinished, ...personal };
+  const rows = await db
+    .select(fields)
+    .from(raters)
+    .leftJoin(assignments, eq(assignments.raterId, raters.id))
+    .leftJoin(invites, eq(invites.id, raters.inviteId))
+    .leftJoin(consent, eq(consent.raterId, raters.id))
+    .leftJoin(exclusion, eq(exclusion.raterId, raters.id))
+    .where(hasTakenPart)
+    .groupBy(raters.id, invites.id, consent.version, consent.at, exclusion.action, exclusion.reason, exclusion.at)
+    .orderBy(byCode);
+  return toCsv<string>(
+    Object.keys(fields),
+    rows.map((row) =>
+      row.status === "withdrawn" ? { rater: row.rater, status: row.status, finished: row.finished } : row,
+    ),
+  );
+}
+
+/** It carries no rater code and is in an order of its own, so that a claim does not point to published ratings. */
+export async function completionCodesTable(db: Db): Promise<string> {
+  const rows = await db
+    .select({ completionCode: raters.completionCode, status, finished: cardsFinished })
+    .from(raters)
+    .leftJoin(assignments, eq(assignments.raterId, raters.id))
+    .where(hasTakenPart)
+    .groupBy(raters.id)
+    .orderBy(sql`${raters.completionCode} collate "C"`, byCode);
+  return toCsv(["completionCode", "status", "finished"], rows);
+}
+
+export async function ratingsTable(db: Db, study: Study): Promise<string> {
+  const subject = {
+    rater: raters.code,
+    status,
+    purpose: assignments.purpose,
+    state: assignments.state,
+    prompt: responses.promptId,
+    model: responses.modelId,
+    language: assignments.language,
+  };
+  const notes = {
+    tags: assignments.tags,
+    comment: assignments.comment,
+    servedAt: assignments.createdAt,
+    closedAt: assignments.closedAt,
+  };
+  const given = sql<Record<string, number> | null>`(select json_object_agg(${scores.dimension}, ${scores.score})
+    from ${scores} where ${scores.assignmentId} = ${assignments.id} and ${assignments.state} = 'finished')`;
+  const rows = await db
+    .select({ ...subject, ...notes, given })
+    .from(assignments)
+    .innerJoin(raters, eq(raters.id, assignments.raterId))
+    .leftJoin(responses, eq(responses.id, assignments.responseId))
+    .where(and(isParticipant, ne(assignments.state, "open"), ne(assignments.purpose, "practice")))
+    .orderBy(byCode, assignments.id);
+  return toCsv<string>(
+    [...Object.keys(subject), ...scoreHeaders(study), ...Object.keys(notes)],
+    rows.map(({ given, ...row }) => ({ ...row, ...scoreCells(given) })),
+  );
+}
+
+export async function promptReviewsTable(db: Db): Promise<string> {
+  const { promptId, verdict, suggestion, at } = promptReviews;
+  const fields = { prompt: promptId, rater: raters.code, status, verdict, suggestion, at };
+  const rows = await db
+    .select(fields)
+    .from(promptReviews)
+    .innerJoin(raters, eq(raters.id, promptReviews.raterId))
+    .where(isParticipant)
+    .orderBy(sql`${promptId} collate "C"`, byCode);
+  return toCsv<string>(Object.keys(fields), rows);
+}
