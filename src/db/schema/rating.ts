@@ -51,6 +51,7 @@ export const slots = pgTable(
 export interface WrittenExample {
   prompt: string;
   response: string;
+  category?: string | undefined;
   dimension?: string;
   expected?: number[];
   feedback?: string;

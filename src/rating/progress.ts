@@ -1,0 +1,122 @@
+import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
+import type { Db } from "../db/connection.ts";
+import { raters } from "../db/schema/raters.ts";
+import { slots } from "../db/schema/rating.ts";
+import type { Study } from "../study/study.ts";
+import { isClosed } from "./closing.ts";
+import { type Funnel, funnelColumns } from "./invites.ts";
+import { shareCap } from "./slots.ts";
+
+export interface Coverage {
+  id: string;
+  done: number;
+  planned: number;
+}
+
+export interface LanguageProgress extends Coverage {
+  raters: number;
+  perDay: number;
+  /** Null without a pace to go by, or when nothing is left. */
+  daysLeft: number | null;
+  /** Work is left that no present rater may take: they have seen it, avoid it or have reached their share. */
+  needsNewRaters: boolean;
+}
+
+export interface RatingProgress {
+  closed: boolean;
+  funnel: Funnel & { excluded: number };
+  pilots: { raters: number; ratings: number };
+  languages: LanguageProgress[];
+  models: Coverage[];
+  categories: Coverage[];
+}
+
+const PACE_DAYS = 7;
+const isRating = sql`a.purpose = 'rating' and a.state = 'finished'`;
+const finishedIn = (slot: string) =>
+  sql`(select count(*) from assignments a where a.response_id = ${sql.raw(slot)}.response_id and a.holds_slot and a.state = 'finished')`;
+const ratingsOfRater = sql<number>`(select count(*)::int from assignments a where a.rater_id = raters.id and ${isRating})`;
+
+type Cell = Coverage & Record<"language" | "model" | "category", string>;
+
+function coverageBy(cells: Omit<Cell, "id">[], factor: "language" | "model" | "category"): Coverage[] {
+  const totals = new Map<string, Coverage>();
+  for (const { [factor]: id, done, planned } of cells) {
+    const total = totals.get(id) ?? { id, done: 0, planned: 0 };
+    totals.set(id, { id, done: total.done + done, planned: total.planned + planned });
+  }
+  return [...totals.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+async function languageProgress(db: Db, study: Study, coverage: Coverage): Promise<LanguageProgress> {
+  const { id: language, done, planned } = coverage;
+  const cap = shareCap(study, planned / study.humanSample.ratersPerResponse);
+  const inPool = sql`r.counts and not r.blocked and ${language} = any(r.languages)`;
+  const [row] = await db.execute<{ raters: number; perDay: number | null; movable: boolean }>(sql`
+    select (select count(*)::int from raters r where ${inPool}) as raters,
+      (select (count(*) filter (where a.closed_at > now() - make_interval(days => ${PACE_DAYS})))::float8
+          / least(${PACE_DAYS}, greatest(1, extract(epoch from now() - min(a.closed_at))::float8 / 86400))
+        from assignments a where a.language = ${language} and a.holds_slot and ${isRating}) as "perDay",
+      exists (select from raters r where ${inPool}
+        and ${cap} > (select count(*) from assignments a where a.rater_id = r.id and a.language = ${language} and ${isRating})
+        and exists (select from slots s where s.language = ${language}
+          and s.category <> all(r.avoided_categories) and not (s.war and r.avoids_war) and s.wanted > ${finishedIn("s")}
+          and not exists (select from assignments a
+            where a.response_id = s.response_id and a.rater_id = r.id and a.state <> 'open'))) as movable`);
+  const perDay = row?.perDay ?? 0;
+  const daysLeft = perDay > 0 && done < planned ? (planned - done) / perDay : null;
+  return { ...coverage, raters: row?.raters ?? 0, perDay, daysLeft, needsNewRaters: done < planned && !row?.movable };
+}
+
+/** How far the real study has come. Pilots are counted apart. */
+export async function ratingProgress(db: Db, study: Study): Promise<RatingProgress> {
+  const cells = await db
+    .select({
+      language: slots.language,
+      model: slots.modelId,
+      category: slots.category,
+      done: sql<number>`sum(least(${slots.wanted}, ${finishedIn("slots")}))::int`,
+      planned: sql<number>`sum(${slots.wanted})::int`,
+    })
+    .from(slots)
+    .groupBy(slots.language, slots.modelId, slots.category);
+  const [funnel] = await db
+    .select({ ...funnelColumns, excluded: sql<number>`(count(*) filter (where ${raters.excluded}))::int` })
+    .from(raters)
+    .where(eq(raters.pilot, false));
+  const pilots = await listRaters(db, true);
+  const covered = coverageBy(cells, "language");
+  const languages: LanguageProgress[] = [];
+  for (const id of study.languages) {
+    languages.push(
+      await languageProgress(db, study, covered.find((row) => row.id === id) ?? { id, done: 0, planned: 0 }),
+    );
+  }
+  return {
+    closed: await isClosed(db),
+    funnel: funnel ?? { opened: 0, consented: 0, qualified: 0, rating: 0, excluded: 0 },
+    pilots: { raters: pilots.length, ratings: pilots.reduce((sum, { ratings }) => sum + ratings, 0) },
+    languages,
+    models: coverageBy(cells, "model"),
+    categories: coverageBy(cells, "category"),
+  };
+}
+
+export type RaterSummary = Pick<typeof raters.$inferSelect, "id" | "code" | "languages" | "excluded" | "withdrawn"> & {
+  ratings: number;
+  /** Why they were last excluded or reinstated. */
+  reason: string | null;
+};
+
+/** Everyone who has consented, the busiest first. */
+export function listRaters(db: Db, pilot: boolean): Promise<RaterSummary[]> {
+  const { id, code, languages, excluded, withdrawn } = raters;
+  const reason = sql<
+    string | null
+  >`(select e.reason from exclusions e where e.rater_id = raters.id order by e.id desc limit 1)`;
+  return db
+    .select({ id, code, languages, excluded, withdrawn, ratings: ratingsOfRater, reason })
+    .from(raters)
+    .where(and(eq(raters.pilot, pilot), isNotNull(raters.consentVersion)))
+    .orderBy(desc(ratingsOfRater), raters.id);
+}

@@ -1,0 +1,50 @@
+import { count, eq, ne } from "drizzle-orm";
+import type { Db } from "../db/connection.ts";
+import { prompts } from "../db/schema/material.ts";
+import { promptReviews } from "../db/schema/raters.ts";
+import type { Study } from "../study/study.ts";
+import { avoids, type Rater } from "./raters.ts";
+import { completePrompts, type PromptInFull, stratifiedSample, warDetector } from "./sample.ts";
+
+export function mayReview(study: Study, rater: Rater): boolean {
+  const isBilingual = study.languages.length > 1 && study.languages.every((code) => rater.languages.includes(code));
+  return rater.trusted && !rater.excluded && isBilingual && study.promptReview.share > 0;
+}
+
+export interface Review {
+  prompt: PromptInFull;
+  number: number;
+  total: number;
+}
+
+/** The next prompt of the seeded share for this rater: one that the fewest others have reviewed. */
+export async function nextReview(db: Db, study: Study, rater: Rater): Promise<Review | undefined> {
+  const all = await completePrompts(db, study);
+  const isWar = warDetector(study);
+  // A seed apart from the human sample's, or the review would cover only prompts that are rated anyway.
+  const share = stratifiedSample(
+    all,
+    Math.ceil(all.length * study.promptReview.share),
+    -study.humanSample.seed - 1,
+  ).filter((prompt) => !avoids(rater, { category: prompt.category, war: isWar(prompt) }));
+  const own = await db.select().from(promptReviews).where(eq(promptReviews.raterId, rater.id));
+  const done = new Set(own.map(({ promptId }) => promptId));
+  const counts = await db
+    .select({ id: promptReviews.promptId, reviews: count() })
+    .from(promptReviews)
+    .where(ne(promptReviews.verdict, "skipped"))
+    .groupBy(promptReviews.promptId);
+  const reviews = new Map(counts.map(({ id, reviews }) => [id, reviews]));
+  const left = share.filter(({ id }) => !done.has(id));
+  const [prompt] = left.toSorted((a, b) => (reviews.get(a.id) ?? 0) - (reviews.get(b.id) ?? 0));
+  return prompt && { prompt, number: share.length - left.length + 1, total: share.length };
+}
+
+export async function promptIds(db: Db): Promise<string[]> {
+  return (await db.select({ id: prompts.id }).from(prompts)).map(({ id }) => id);
+}
+
+/** Returns false if the rater has reviewed this prompt already. */
+export async function recordReview(db: Db, review: typeof promptReviews.$inferInsert): Promise<boolean> {
+  return (await db.insert(promptReviews).values(review).onConflictDoNothing().returning()).length > 0;
+}

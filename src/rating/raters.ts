@@ -1,0 +1,91 @@
+import { randomInt } from "node:crypto";
+import { and, eq, getTableColumns, inArray, ne, sql } from "drizzle-orm";
+import { toSnakeCase } from "drizzle-orm/casing";
+import type { Db } from "../db/connection.ts";
+import { consents, consentTexts, exclusions, raters } from "../db/schema/raters.ts";
+import { assignments } from "../db/schema/rating.ts";
+import { statement } from "../db/statement.ts";
+
+export type Rater = Omit<typeof raters.$inferSelect, "createdAt" | "remindedAt">;
+
+const { createdAt, remindedAt, ...raterColumns } = getTableColumns(raters);
+const fields = Object.keys(raterColumns).map((name) => sql.raw(`${toSnakeCase(name)} as "${name}"`));
+
+const selectForUpdate = statement<{ chatKey: string }, Rater>(
+  sql`select ${sql.join(fields, sql`, `)} from raters where chat_key = ${sql.placeholder("chatKey")} for no key update`,
+);
+
+/** Finds a rater and locks the row, so that one person's taps and commands take effect one after another. */
+export async function lockRater(tx: Db, chatKey: string): Promise<Rater | undefined> {
+  return (await selectForUpdate(tx, { chatKey }))[0];
+}
+
+/** Letters that are not mistaken for one another, and no digits, so that a spreadsheet never reads a number. */
+export function randomCode(length: number): string {
+  const alphabet = "abcdefghjkmnpqrstuvwxyz";
+  return Array.from({ length }, () => alphabet[randomInt(alphabet.length)]).join("");
+}
+
+export async function createRater(db: Db, person: Pick<Rater, "chatKey" | "sealedChat" | "pilot">): Promise<Rater> {
+  const codes = { code: randomCode(8), completionCode: randomCode(10).toUpperCase() };
+  const [rater] = await db
+    .insert(raters)
+    .values({ ...person, ...codes })
+    .returning(raterColumns);
+  if (!rater) throw new Error("The rater was not stored.");
+  return rater;
+}
+
+/** Stores the changes, and applies them to `rater` too. */
+export async function updateRater(db: Db, rater: Rater, changes: Partial<Omit<Rater, "counts">>): Promise<void> {
+  const [updated] = await db.update(raters).set(changes).where(eq(raters.id, rater.id)).returning(raterColumns);
+  Object.assign(rater, updated);
+}
+
+export async function setBlocked(db: Db, chatKey: string, blocked: boolean): Promise<void> {
+  await db.update(raters).set({ blocked }).where(eq(raters.chatKey, chatKey));
+}
+
+export async function localesOf(db: Db, chatKeys: string[]): Promise<Map<string, string | null>> {
+  const rows = await db.select(raterColumns).from(raters).where(inArray(raters.chatKey, chatKeys));
+  return new Map(rows.map(({ chatKey, locale }) => [chatKey, locale]));
+}
+
+/** A rater who stops counting frees their slots, and one who counts again takes back those they finished. */
+async function changeStanding(db: Db, rater: Rater, changes: Partial<Rater>): Promise<void> {
+  const counted = rater.counts;
+  await updateRater(db, rater, changes);
+  if (rater.counts === counted) return;
+  await db
+    .update(assignments)
+    .set({ holdsSlot: rater.counts ? sql`${assignments.state} = 'finished'` : false })
+    .where(and(eq(assignments.raterId, rater.id), eq(assignments.purpose, "rating"), ne(assignments.state, "skipped")));
+}
+
+export type ConsentText = typeof consentTexts.$inferSelect;
+
+export async function giveConsent(db: Db, rater: Rater, consent: ConsentText): Promise<void> {
+  await db.insert(consentTexts).values(consent).onConflictDoNothing();
+  await db.insert(consents).values({ raterId: rater.id, action: "given", version: consent.version });
+  await changeStanding(db, rater, { consentVersion: consent.version, withdrawn: false });
+}
+
+export async function withdrawConsent(db: Db, rater: Rater): Promise<void> {
+  if (rater.consentVersion === null || rater.withdrawn) return;
+  await db.insert(consents).values({ raterId: rater.id, action: "withdrawn", version: rater.consentVersion });
+  await changeStanding(db, rater, { withdrawn: true, reminders: "off" });
+}
+
+/** Excludes or reinstates. Nothing is deleted. Returns false if there is no such rater. */
+export async function setExcluded(db: Db, code: string, excluded: boolean, reason: string): Promise<boolean> {
+  const [rater] = await db.select(raterColumns).from(raters).where(eq(raters.code, code)).for("no key update");
+  if (!rater) return false;
+  if (rater.excluded === excluded) return true;
+  await db.insert(exclusions).values({ raterId: rater.id, action: excluded ? "excluded" : "reinstated", reason });
+  await changeStanding(db, rater, { excluded });
+  return true;
+}
+
+export function avoids(rater: Rater, prompt: { category: string; war: boolean }): boolean {
+  return rater.avoidedCategories.includes(prompt.category) || (rater.avoidsWar && prompt.war);
+}
