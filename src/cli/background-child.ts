@@ -1,0 +1,62 @@
+import { Worker } from "node:worker_threads";
+import { causeOf, connect } from "../db/connection.ts";
+import type { Subject } from "../report/load/evidence.ts";
+import { messageOf } from "../study/errors.ts";
+import type { Reply, Request, Results, Stats, Task } from "./background.ts";
+
+async function stats(subject: Subject, group: "counted" | "pilots"): Promise<Stats> {
+  const { loadProgress } = await import("../report/load/evidence.ts");
+  const { quickAnalysis } = await import("../analysis/analyse.ts");
+  const { input, provenance } = await loadProgress(subject, group);
+  const analysis = quickAnalysis(input);
+  if (analysis.gaps.length === 0) return { analysis, forestPng: undefined };
+  const { reportOf } = await import("../report/report.ts");
+  const { forestFigure } = await import("../report/figures/forest.ts");
+  const { photoOf } = await import("../report/figures/picture.ts");
+  return { analysis, forestPng: photoOf(forestFigure(reportOf(analysis, provenance)), provenance.warnings) };
+}
+
+async function page(subject: Subject): Promise<Uint8Array> {
+  const { loadEvidence } = await import("../report/load/evidence.ts");
+  const { analyse } = await import("../analysis/analyse.ts");
+  const { reportOf } = await import("../report/report.ts");
+  const { reportPage } = await import("../report/page/page.ts");
+  const { input, provenance } = await loadEvidence(subject);
+  return Buffer.from(reportPage(reportOf(analyse(input), provenance)));
+}
+
+async function zippedTables({ db, study }: Subject): Promise<Uint8Array> {
+  const { exportTables } = await import("../files/export.ts");
+  const { zipSync } = await import("fflate");
+  const tables = Object.entries(await exportTables(db, study));
+  return zipSync(Object.fromEntries(tables.map(([name, text]) => [name, Buffer.from(text)])));
+}
+
+const TASKS: { [Name in Task]: (subject: Subject) => Promise<Results[Name]> } = {
+  stats: (subject) => stats(subject, "counted"),
+  pilotStats: (subject) => stats(subject, "pilots"),
+  report: page,
+  export: zippedTables,
+};
+
+async function perform({ databaseUrl, study, isSample, task }: Request): Promise<Results[Task]> {
+  const { db, close } = await connect(databaseUrl);
+  try {
+    return await TASKS[task]({ db, study, isSample });
+  } finally {
+    await close();
+  }
+}
+
+// The analysis keeps the main thread too busy to notice that the parent was killed, so another thread watches.
+const WATCH = `setInterval(() => process.ppid === ${Number(process.argv[2])} || process.kill(process.pid, "SIGKILL"), 200)`;
+new Worker(WATCH, { eval: true, execArgv: [] }).unref();
+
+// The parent ends this process once it has the reply. Until then the listener keeps the channel open.
+process.on("message", (request: Request) => {
+  const reply = (outcome: Reply<Results[Task]>): void => void process.send?.(outcome);
+  perform(request).then(
+    (result) => reply({ result }),
+    (error: unknown) => reply({ failure: messageOf(causeOf(error)) }),
+  );
+});

@@ -1,0 +1,97 @@
+import { fork } from "node:child_process";
+import { createRequire } from "node:module";
+import { constants, setPriority } from "node:os";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { QuickAnalysis } from "../analysis/types.ts";
+import type { OpenStudy } from "./open-study.ts";
+
+export interface Stats {
+  analysis: QuickAnalysis;
+  /** Absent while there is no gap to draw. */
+  forestPng: Uint8Array | undefined;
+}
+
+export interface Results {
+  stats: Stats;
+  pilotStats: Stats;
+  report: Uint8Array;
+  export: Uint8Array;
+}
+
+export type Task = keyof Results;
+type Source = Pick<OpenStudy, "databaseUrl" | "study" | "isSample">;
+export type Request = Source & { task: Task };
+export type Reply<Result> = { result: Result } | { failure: string };
+
+const TIME_LIMIT_MS = 5 * 60_000;
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** The parent's own flags are not passed on: --inspect or --watch would misbehave in a child. */
+function childEntry(): { path: string; execArgv: string[] } {
+  const fromSource = import.meta.url.endsWith(".ts");
+  return {
+    path: fileURLToPath(new URL(`./background-child.${fromSource ? "ts" : "js"}`, import.meta.url)),
+    execArgv: fromSource ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href] : [],
+  };
+}
+
+function runChild<Result>(request: Request, timeLimitMs: number): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const { path, execArgv } = childEntry();
+    // The database's password goes by IPC, because any user can read a process's arguments.
+    const child = fork(path, [String(process.pid)], {
+      execArgv,
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    try {
+      if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    } catch {
+      // A bot that runs at a still lower priority may not raise its child's, and has passed its own on.
+    }
+    let outcome: Reply<Result> | undefined;
+    const finish = (reply: Reply<Result>): void => {
+      outcome ??= reply;
+      child.kill("SIGKILL");
+    };
+    const timer = setTimeout(finish, timeLimitMs, { failure: `it took more than ${timeLimitMs / 1000} seconds` });
+    child.on("message", finish);
+    child.on("error", ({ message }) => finish({ failure: message }));
+    child.on("close", (code, signal) => {
+      clearTimeout(timer);
+      outcome ??= { failure: `its process ended early (${signal ?? `exit code ${code}`})` };
+      if ("result" in outcome) resolve(outcome.result);
+      else reject(new Error(`The background task "${request.task}" failed: ${outcome.failure}`));
+    });
+    child.send(request);
+  });
+}
+
+/** Runs a task in a process of its own, after any earlier one, so that it costs the bot neither time nor memory. */
+export function inBackground<Name extends Task>(
+  { databaseUrl, study, isSample }: Source,
+  task: Name,
+  timeLimitMs = TIME_LIMIT_MS,
+): Promise<Results[Name]> {
+  const result = queue.then(() => runChild<Results[Name]>({ databaseUrl, study, isSample, task }, timeLimitMs));
+  queue = result.then(
+    () => {},
+    () => {},
+  );
+  return result;
+}
+
+export function statsInBackground(open: Source, pilots: boolean): Promise<Stats> {
+  return inBackground(open, pilots ? "pilotStats" : "stats");
+}
+
+/** The report's HTML page. */
+export function reportInBackground(open: Source): Promise<Uint8Array> {
+  return inBackground(open, "report");
+}
+
+/** A zip of the exported tables. */
+export function exportInBackground(open: Source): Promise<Uint8Array> {
+  return inBackground(open, "export");
+}

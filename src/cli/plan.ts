@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_DESIGN, plan } from "../analysis/plan.ts";
+import type { Design } from "../analysis/types.ts";
+import { terminalPlan } from "../report/plan.ts";
+import { UserError } from "../study/errors.ts";
+import { loadStudy, STUDY_FILE } from "../study/load.ts";
+
+/** The size of the paper's human sample. */
+const PUBLISHED_PROMPTS = 50;
+
+function parseNumber(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Give a number.");
+  return Number(text);
+}
+
+function designOfStudy(folder: string): Partial<Design> {
+  if (!existsSync(join(folder, STUDY_FILE))) return {};
+  const { humanSample, models, languages, dimensions, analysis } = loadStudy(folder);
+  return {
+    prompts: humanSample.prompts === "published" ? PUBLISHED_PROMPTS : humanSample.prompts,
+    // A study that lists no models may yet import some.
+    models: (humanSample.models ?? models).length || DEFAULT_DESIGN.models,
+    languages: languages.length,
+    dimensions: dimensions.length,
+    ratersPerResponse: humanSample.ratersPerResponse,
+    margin: analysis.margin,
+    seed: analysis.seed,
+  };
+}
+
+const or = (part: keyof Design): string => `(default: ${DEFAULT_DESIGN[part]})`;
+const studyOr = (part: keyof Design): string => `(default: the study's, or ${DEFAULT_DESIGN[part]})`;
+
+export const command = new Command("plan")
+  .description("before recruiting: cards per rater and the precision to expect, by simulation")
+  .option("--prompts <n>", `prompts that people rate ${studyOr("prompts")}`, parseNumber)
+  .option("--models <n>", `models compared ${studyOr("models")}`, parseNumber)
+  .option("--languages <n>", `languages, the baseline included ${studyOr("languages")}`, parseNumber)
+  .option("--dimensions <n>", `questions per response ${studyOr("dimensions")}`, parseNumber)
+  .option("--raters-per-language <n>", `people who rate each language ${or("ratersPerLanguage")}`, parseNumber)
+  .option("--bilingual-share <0-1>", `the share of them who rate every language ${or("bilingualShare")}`, parseNumber)
+  .option("-k, --raters-per-response <n>", `ratings of each response ${studyOr("ratersPerResponse")}`, parseNumber)
+  .addOption(new Option("--workload <kind>", `how cards are shared ${or("workload")}`).choices(["even", "uneven"]))
+  .option("--rater-sd <points>", `spread of raters' severity ${or("raterSd")}`, parseNumber)
+  .option("--item-sd <points>", `spread of responses' quality ${or("itemSd")}`, parseNumber)
+  .option("--noise-sd <points>", `noise in one rating ${or("noiseSd")}`, parseNumber)
+  .option("--margin <points>", `a gap smaller than this is equivalent ${studyOr("margin")}`, parseNumber)
+  .option("--true-gaps <list>", `gaps to simulate ${or("trueGaps")}`, (list) => list.split(",").map(parseNumber))
+  .option("--simulations <n>", `simulated studies per gap ${or("simulations")}`, parseNumber)
+  .option("--seed <n>", `fixes the simulation ${studyOr("seed")}`, parseNumber)
+  .option("--json", "print the plan as JSON")
+  .action(({ json, ...flags }: Partial<Design> & { json?: boolean }) => {
+    const design = { ...designOfStudy(process.cwd()), ...flags };
+    if (design.languages === 1) throw new UserError("A gap needs two languages; plan for them with --languages 2.");
+    const result = plan(design);
+    process.stdout.write(json ? `${JSON.stringify(result, null, 2)}\n` : terminalPlan(result));
+  });

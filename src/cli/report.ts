@@ -1,0 +1,92 @@
+import { basename, resolve } from "node:path";
+import { Command } from "commander";
+import { analyse } from "../analysis/analyse.ts";
+import { sortedIds } from "../analysis/order.ts";
+import type { AnalysisInput } from "../analysis/types.ts";
+import { reportJson } from "../report/json.ts";
+import { type Evidence, reportOf } from "../report/report.ts";
+import { terminalReport } from "../report/terminal.ts";
+import { UserError } from "../study/errors.ts";
+import { say } from "./process.ts";
+
+interface Flags {
+  json?: boolean;
+  out?: string;
+  from?: string;
+  failedAsZero?: boolean;
+  baseline?: string;
+  margin?: number;
+  jury?: string[];
+}
+
+function parseMargin(text: string): number {
+  const margin = Number(text);
+  if (Number.isFinite(margin) && margin > 0) return margin;
+  throw new UserError(`--margin must be a number of points above 0, such as 0.3, not "${text}".`);
+}
+
+function parseJury(text: string, earlier: string[] = []): string[] {
+  const ids = text.split(",").flatMap((id) => id.trim() || []);
+  if (ids.length === 0) throw new UserError("--jury needs the judges' ids, with commas between them.");
+  return [...earlier, ...ids];
+}
+
+async function evidenceFromFile(path: string, { failedAsZero }: Flags): Promise<Evidence> {
+  if (failedAsZero) {
+    throw new UserError("--failed-as-zero needs the database, as a file of scores holds no failed calls; drop --from.");
+  }
+  const { readScoresFile } = await import("../files/scores-file.ts");
+  return {
+    input: { scores: await readScoresFile(path) },
+    provenance: { title: basename(path), humanOrigin: "file", warnings: [] },
+  };
+}
+
+async function evidenceFromStudy({ failedAsZero }: Flags): Promise<Evidence> {
+  const { openStudy } = await import("./open-study.ts");
+  const { loadEvidence } = await import("../report/load/evidence.ts");
+  return loadEvidence(await openStudy(), { failedAsZero });
+}
+
+function refuseUnknown(flag: string, what: string, asked: readonly string[], known: readonly string[]): void {
+  const unknown = asked.find((id) => !known.includes(id));
+  if (unknown === undefined) return;
+  const mend = known.length > 0 ? `choose from: ${sortedIds(known).join(", ")}` : "there are none, so drop the flag";
+  throw new UserError(`${flag}: "${unknown}" is not a ${what} with scores; ${mend}.`);
+}
+
+function withFlags(input: AnalysisInput, { baseline, margin, jury }: Flags): AnalysisInput {
+  const languages = input.scores.map(({ language }) => language);
+  const judges = input.scores.flatMap(({ kind, rater }) => (kind === "judge" ? rater : []));
+  refuseUnknown("--baseline", "language", baseline === undefined ? [] : [baseline], languages);
+  refuseUnknown("--jury", "judge", jury ?? [], judges);
+  return { ...input, baseline: baseline ?? input.baseline, margin: margin ?? input.margin, jury: jury ?? input.jury };
+}
+
+export const command = new Command("report")
+  .description("analyse the scores: findings and tables here, as JSON, or as a page with figures")
+  .option("--json", "print the whole analysis as JSON")
+  .option("--out <dir>", "write report.html, report.json, figures (SVG, PNG) and tables (CSV, LaTeX) there")
+  .option("--from <file>", "analyse a scores.csv, with no study and no database")
+  .option("--failed-as-zero", "count failed judge calls as 0, only to repeat the paper's arithmetic")
+  .option("--baseline <language>", "the language that the others are compared with (default: the study's, or en)")
+  .option("--margin <points>", "a gap smaller than this is equivalent (default: the study's, or 0.3)", parseMargin)
+  .option("--jury <ids>", "the judges whose mean is the jury, with commas (default: the study's, or all)", parseJury)
+  .action(async (flags: Flags) => {
+    const { input, provenance } =
+      flags.from === undefined ? await evidenceFromStudy(flags) : await evidenceFromFile(flags.from, flags);
+    const report = reportOf(analyse(withFlags(input, flags)), provenance);
+    const { baseline, languages } = report.names;
+    for (const warning of report.warnings) say(`Warning: ${warning}`);
+    if (languages.length > 1 && !languages.includes(baseline)) {
+      say(`No score is in ${baseline}, so there are no gaps; name another language with --baseline.`);
+    }
+    if (flags.out !== undefined) {
+      const { writeReport } = await import("../report/folder.ts");
+      const page = writeReport(report, resolve(flags.out));
+      if (flags.json) say(`Wrote ${page}, with its figures and tables beside it.`);
+      else process.stdout.write(`Wrote ${page}, with its figures and tables beside it.\n`);
+    }
+    if (flags.json) process.stdout.write(reportJson(report));
+    else if (flags.out === undefined) process.stdout.write(terminalReport(report));
+  });

@@ -1,0 +1,29 @@
+export function distinct<T>(values: Iterable<T>): T[] {
+  return [...new Set(values)];
+}
+
+/** Groups in the order in which they first appear. */
+export function grouped<Row, Key>(rows: readonly Row[], keyOf: (row: Row) => Key): [Key, [Row, ...Row[]]][] {
+  const groups = new Map<Key, [Row, ...Row[]]>();
+  for (const row of rows) {
+    const group = groups.get(keyOf(row));
+    if (group) group.push(row);
+    else groups.set(keyOf(row), [row]);
+  }
+  return [...groups];
+}
+
+export function chunked<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+/** Puts rows in the rubric's order within each run that `outer` gives one key. A row with no dimension goes last. */
+export function inRubricOrder<Row extends { dimension?: string }>(
+  rows: readonly Row[],
+  dimensions: readonly string[],
+  outer: (row: Row) => unknown[] = () => [],
+): Row[] {
+  const rank = ({ dimension }: Row): number =>
+    dimension === undefined ? dimensions.length : dimensions.indexOf(dimension);
+  return grouped(rows, (row) => JSON.stringify(outer(row))).flatMap(([, run]) => run.sort((a, b) => rank(a) - rank(b)));
+}

@@ -1,0 +1,55 @@
+import type { Note } from "../analysis/types.ts";
+import { distinct, grouped } from "./arrange.ts";
+import { span, whole } from "./format.ts";
+
+interface Cautioned {
+  caveat?: string | null;
+}
+
+export interface Cautions {
+  /** Each kind of caveat once, with the range of its counts. */
+  sentences: string[];
+  /** The same, each after its sign. */
+  footnotes: string[];
+  signsOf(row: Cautioned): string;
+}
+
+const SIGNS = ["†", "‡", "§", "¶"];
+const PROMPT_COUNT = /(\d+) prompts?/;
+const NAMED_ROWS = 4;
+
+const sentencesOf = ({ caveat }: Cautioned): string[] => caveat?.split(/(?<=\.) /) ?? [];
+const kindOf = (sentence: string): string => sentence.replace(PROMPT_COUNT, "");
+
+export function cautionsOn(rows: readonly Cautioned[]): Cautions {
+  const kinds = grouped(distinct(rows.flatMap(sentencesOf)), kindOf).map(([kind, alike], index) => {
+    const counts = alike.map((sentence) => Number(PROMPT_COUNT.exec(sentence)?.[1]));
+    const text = alike.length > 1 ? alike[0].replace(PROMPT_COUNT, `${span(counts, whole)} prompts`) : alike[0];
+    return { kind, text, sign: SIGNS[index] ?? "†".repeat(index) };
+  });
+  return {
+    sentences: kinds.map(({ text }) => text),
+    footnotes: kinds.map(({ sign, text }) => `${sign} ${text}`),
+    signsOf: (row) => {
+      const own = sentencesOf(row).map(kindOf);
+      return kinds.map(({ kind, sign }) => (own.includes(kind) ? sign : "")).join("");
+    },
+  };
+}
+
+/** Why a list lacks rows or values: each reason once, with the first few rows that it concerns. */
+export function whyMissing(notes: readonly Note[], ...lists: Note["list"][]): string[] {
+  const own = notes.filter(({ list }) => lists.includes(list));
+  return grouped(own, ({ reason }) => reason).map(([reason, alike]) => {
+    const rows = distinct(alike.flatMap(({ about }) => about ?? []));
+    if (rows.length === 0) return reason;
+    return rows.length > NAMED_ROWS ? `${reason} (${whole(rows.length)} rows)` : `${reason} (${rows.join("; ")})`;
+  });
+}
+
+/** The same reasons for running text, where a list of rows would be in the way. */
+export function reasonsFor(notes: readonly Note[], list: Note["list"]): string[] {
+  const own = notes.filter((note) => note.list === list);
+  const general = own.filter(({ about }) => about === null);
+  return distinct((general.length > 0 ? general : own).map(({ reason }) => reason));
+}

@@ -1,0 +1,84 @@
+import * as Plot from "@observablehq/plot";
+import { chunked, distinct, grouped } from "../arrange.ts";
+import { reasonsFor } from "../cautions.ts";
+import { ABSENT, signed, span, whole } from "../format.ts";
+import type { Report } from "../report.ts";
+import {
+  drawPanel,
+  type Figure,
+  heading,
+  INK,
+  linesOf,
+  MUTED,
+  PANEL_WIDTH,
+  type Panel,
+  shortened,
+  texts,
+} from "./panel.ts";
+
+type Gap = Report["analysis"]["categoryGaps"][number];
+
+const COLUMNS = 3;
+const NAMES_WIDTH = 93;
+const ROW_HEIGHT = 28;
+const LABEL_SIZE = 10.5;
+
+function heatPanel({ names }: Report, gaps: readonly [Gap, ...Gap[]], dimensions: string[], reach: number): Panel {
+  const [{ source, model, language }] = gaps;
+  const title = `${model} in ${names.language(language)}: ${names.source(source)}`;
+  const head = heading(title);
+  const top = head.bottom + 16;
+  const width = (PANEL_WIDTH - NAMES_WIDTH) / dimensions.length;
+  const shades = Plot.scale({ color: { type: "linear", scheme: "rdbu", domain: [-reach, reach] } });
+  const categories = distinct(gaps.map(({ category }) => category));
+  const cells = categories.flatMap((category, row) =>
+    dimensions.map((dimension, column) => {
+      const found = gaps.find((gap) => gap.category === category && gap.dimension === dimension);
+      const [x1, y1] = [NAMES_WIDTH + column * width, top + row * ROW_HEIGHT];
+      const star = found?.verdict === "worse" || found?.verdict === "better" ? "*" : "";
+      return {
+        ...{ x1, y1, x2: x1 + width, y2: y1 + ROW_HEIGHT, x: x1 + width / 2, y: y1 + ROW_HEIGHT / 2 },
+        text: found ? `${signed(found.gap)}${star}` : ABSENT,
+        fill: found ? String(shades.apply(found.gap)) : "#ffffff",
+        ink: found && Math.abs(found.gap) > 0.62 * reach ? "#ffffff" : INK,
+      };
+    }),
+  );
+  const rowNames = categories.map((category, row) => {
+    const [first = "", ...rest] = linesOf(category, NAMES_WIDTH - 4, LABEL_SIZE);
+    const text = rest.length > 0 ? `${first}\n${shortened(rest.join(" "), NAMES_WIDTH - 4, LABEL_SIZE)}` : first;
+    return { x: 0, y: top + (row + 0.5) * ROW_HEIGHT, text };
+  });
+  const columnNames = dimensions.map((id, column) => ({
+    x: NAMES_WIDTH + (column + 0.5) * width,
+    y: top - 8,
+    text: shortened(names.dimension(id), width - 2, LABEL_SIZE),
+  }));
+  return drawPanel(title, top + categories.length * ROW_HEIGHT + 6, [
+    head.mark,
+    Plot.rect(cells, { x1: "x1", x2: "x2", y1: "y1", y2: "y2", fill: "fill", inset: 1 }),
+    texts(cells, { textAnchor: "middle", fill: "ink" }),
+    texts(rowNames, { fontSize: LABEL_SIZE }),
+    texts(columnNames, { textAnchor: "middle", fill: MUTED, fontSize: LABEL_SIZE }),
+  ]);
+}
+
+export function heatMapFigure(report: Report): Figure {
+  const { categoryGaps: gaps, notes } = report.analysis;
+  const reach = Math.max(1.5, ...gaps.map(({ gap }) => 1.1 * Math.abs(gap)));
+  const panels = grouped(gaps, ({ source, language, model }) => JSON.stringify([source, language, model])).flatMap(
+    ([, alike]) => chunked(report.names.dimensions, COLUMNS).map((some) => heatPanel(report, alike, some, reach)),
+  );
+  const sizes = grouped(gaps, ({ source }) => source).map(([source, rows]) => {
+    const prompts = rows.map(({ n }) => n);
+    return `${span(prompts, whole)} for ${report.names.scorer(source)}`;
+  });
+  return {
+    id: "categories",
+    title: "Language gaps by category",
+    caption: "Red is a decline and blue a gain. A star marks the verdicts “worse” and “better”.",
+    legend: [],
+    panels,
+    notes: gaps.length > 0 ? [`Prompts per cell: ${sizes.join("; ")}.`] : reasonsFor(notes, "categoryGaps"),
+  };
+}

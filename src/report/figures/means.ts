@@ -1,0 +1,36 @@
+import { grouped, inRubricOrder } from "../arrange.ts";
+import { fixed } from "../format.ts";
+import type { Report } from "../report.ts";
+import { type DotChart, dotPanels, extentOf } from "./dots.ts";
+import { type Figure, styleOf } from "./panel.ts";
+
+/** The first two styles stand for people and the jury. */
+const FIRST_LANGUAGE_STYLE = 2;
+
+export function meansFigure({ analysis, names }: Report, source: "human" | "jury"): Figure {
+  const means = analysis.means.filter((row) => row.source === source);
+  const charts = grouped(inRubricOrder(means, names.dimensions), ({ dimension }) => dimension).map(
+    ([dimension, rows]): DotChart => ({
+      title: names.dimension(dimension),
+      groups: grouped(rows, ({ model }) => model).map(([label, alike]) => ({
+        label,
+        dots: alike.map(({ language, mean, ciLow, ciHigh }) => ({
+          ...styleOf(FIRST_LANGUAGE_STYLE + names.languages.indexOf(language)),
+          value: mean,
+          low: ciLow,
+          high: ciHigh,
+          figure: fixed(mean),
+          label: names.language(language),
+        })),
+      })),
+    }),
+  );
+  return {
+    id: `${source}-means`,
+    title: `Mean scores from ${names.scorer(source)}`,
+    caption: "Bars are 95% intervals.",
+    legend: [],
+    panels: dotPanels(charts, { ...extentOf(charts, [1, 5]), label: "Mean score" }),
+    notes: means.length > 0 ? [] : [`There are no ${source} scores yet.`],
+  };
+}

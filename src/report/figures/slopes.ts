@@ -1,0 +1,101 @@
+import * as Plot from "@observablehq/plot";
+import { distinct } from "../arrange.ts";
+import { reasonsFor } from "../cautions.ts";
+import { fixed } from "../format.ts";
+import type { Report } from "../report.ts";
+import { tickLabel, ticksOf } from "./dots.ts";
+import {
+  drawPanel,
+  type Figure,
+  heading,
+  type LegendEntry,
+  MUTED,
+  PANEL_WIDTH,
+  type Panel,
+  shortened,
+  styleOf,
+  symbols,
+  texts,
+} from "./panel.ts";
+
+interface Slope extends LegendEntry {
+  from: number;
+  to: number;
+}
+
+const [LEFT, RIGHT] = [66, 160];
+const LABEL_HEIGHT = 13;
+const LEAST_HEIGHT = 180;
+
+/** Moves labels just far enough apart to be read, and no lower than `floor`. */
+function spread(labels: { y: number; text: string }[], floor: number): { y: number; text: string }[] {
+  let above = Number.NEGATIVE_INFINITY;
+  return labels
+    .toSorted((a, b) => a.y - b.y)
+    .map(({ y, text }, index) => {
+      above = Math.min(Math.max(y, above + LABEL_HEIGHT), floor - (labels.length - 1 - index) * LABEL_HEIGHT);
+      return { y: above, text };
+    });
+}
+
+function slopePanel(title: string, ends: string[], slopes: Slope[], range: { min: number; max: number }): Panel {
+  const head = heading(title);
+  const top = head.bottom + 6;
+  const bottom = top + Math.max(LEAST_HEIGHT, slopes.length * LABEL_HEIGHT * 1.5);
+  const yOf = (value: number): number => bottom - ((value - range.min) / (range.max - range.min)) * (bottom - top);
+  const lines = slopes.map((slope) => ({ ...slope, x1: LEFT, x2: RIGHT, y1: yOf(slope.from), y2: yOf(slope.to) }));
+  const ticks = ticksOf(range).map((tick) => ({ x: 0, y: yOf(tick), text: tickLabel(tick) }));
+  const starts = lines.map(({ y1, from }) => ({ y: y1, text: fixed(from) }));
+  const finishes = lines.map(({ y2, to, label }) => ({
+    y: y2,
+    text: `${fixed(to)} ${shortened(label, PANEL_WIDTH - RIGHT - 40)}`,
+  }));
+  return drawPanel(title, bottom + 26, [
+    head.mark,
+    Plot.ruleY(ticks, { y: "y", x1: () => LEFT, x2: () => RIGHT, stroke: "#dde1e6" }),
+    texts(ticks, { fill: MUTED, fontSize: 10.5 }),
+    Plot.link(lines, { x1: "x1", x2: "x2", y1: "y1", y2: "y2", stroke: "colour", strokeWidth: 2 }),
+    symbols(
+      lines.flatMap((line) => [
+        { ...line, x: LEFT, y: line.y1 },
+        { ...line, x: RIGHT, y: line.y2 },
+      ]),
+    ),
+    texts(
+      spread(starts, bottom).map((label) => ({ ...label, x: LEFT - 9 })),
+      { textAnchor: "end" },
+    ),
+    texts(spread(finishes, bottom).map((label) => ({ ...label, x: RIGHT + 9 }))),
+    texts(
+      ends.map((name, i) => ({ x: i === 0 ? LEFT : RIGHT, y: bottom + 15, text: shortened(name, RIGHT - LEFT - 4) })),
+      { textAnchor: "middle", fill: MUTED },
+    ),
+  ]);
+}
+
+export function slopesFigure({ analysis, names }: Report): Figure {
+  const means = analysis.overallMeans.filter(({ source }) => names.mainSources.includes(source));
+  const legend = distinct(means.map(({ model }) => model)).map((label, index) => ({ label, ...styleOf(index) }));
+  const values = means.map(({ mean }) => mean);
+  const range = { min: Math.ceil(Math.min(...values) - 1), max: Math.floor(Math.max(...values) + 1) };
+  const others = names.languages.filter((language) => language !== names.baseline);
+  const panels = others.flatMap((other) =>
+    names.mainSources.flatMap((source) => {
+      const slopes = legend.flatMap((entry) => {
+        const own = means.filter((row) => row.source === source && row.model === entry.label);
+        const [from, to] = [names.baseline, other].map((id) => own.find(({ language }) => language === id)?.mean);
+        return from === undefined || to === undefined ? [] : [{ ...entry, from, to }];
+      });
+      const ends = [names.baseline, other].map(names.language);
+      return slopes.length > 0 ? [slopePanel(names.source(source), ends, slopes, range)] : [];
+    }),
+  );
+  return {
+    id: "slopes",
+    title: `From ${names.language(names.baseline)} to ${others.length === 1 ? names.language(others[0] ?? "") : "the other languages"}`,
+    caption: "Each model's mean score, averaged over the dimensions.",
+    legend,
+    panels,
+    notes: panels.length > 0 ? [] : reasonsFor(analysis.notes, "gaps"),
+  };
+}

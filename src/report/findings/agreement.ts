@@ -1,0 +1,87 @@
+import type { AgreementRow } from "../../analysis/types.ts";
+import { distinct, grouped, inRubricOrder } from "../arrange.ts";
+import { cautionsOn, reasonsFor } from "../cautions.ts";
+import { capitalised, fixed, listOf, signed, span, withInterval } from "../format.ts";
+import { withoutIdlePooling } from "../names.ts";
+import type { Report } from "../report.ts";
+import type { Answer } from "./gaps.ts";
+
+/** A correlation is called moderate from the first and strong from the second. */
+export const STRENGTHS = { moderate: 0.4, strong: 0.7 };
+
+function agreementInWords({ pearson, pearsonLow, pearsonHigh }: AgreementRow): string {
+  if (pearson === null || pearsonLow === null || pearsonHigh === null) return "cannot be assessed yet";
+  if (pearsonHigh < 0) return "is negative";
+  if (pearsonLow <= 0) return "cannot be told from none";
+  if (pearson < STRENGTHS.moderate) return "is weak";
+  return pearson < STRENGTHS.strong ? "is moderate" : "is strong";
+}
+
+function inOneLanguage({ names, analysis }: Report, language: string, rows: readonly AgreementRow[]): string {
+  const clauses = grouped(rows, agreementInWords).map(([words, alike]) => {
+    const dimensions = alike.map(({ dimension, pearson, pearsonLow, pearsonHigh }) => {
+      const value = pearson === null ? "" : ` (r = ${withInterval(fixed(pearson), pearsonLow, pearsonHigh)})`;
+      return `${names.dimension(dimension)}${value}`;
+    });
+    return `${words} on ${listOf(dimensions)}`;
+  });
+  const where = names.languages.includes(language) ? `In ${names.language(language)}` : "With the languages pooled";
+  const human = names.scorer("human");
+  const sentences = [`${where}, the jury's agreement with ${human} ${clauses.join("; it ")}.`];
+  const peers = analysis.raterAgreement.flatMap((row) => (row.language === language ? (row.pearson ?? []) : []));
+  if (peers.length > 0) sentences.push(`For comparison, one rater agrees with the others at r = ${span(peers)}.`);
+  const biases = rows.flatMap(({ bias }) => bias ?? []);
+  if (biases.length > 0) sentences.push(`Its mean error (jury minus human) is ${span(biases, signed)} points.`);
+  return sentences.join(" ");
+}
+
+function altTestInWords({ analysis, names }: Report): string {
+  if (analysis.altTest.length === 0) {
+    const reasons = reasonsFor(analysis.notes, "altTest").join(" ");
+    return `Whether a judge could replace a rater cannot be tested yet. ${reasons}`;
+  }
+  const byJudge = grouped(analysis.altTest, ({ judge }) => judge);
+  const passes = byJudge.map(
+    ([judge, rows]) => `${names.scorer(judge)} in ${rows.filter((row) => row.passes).length} of ${rows.length}`,
+  );
+  const first = byJudge[0]?.[1] ?? [];
+  const constant = first.filter(({ constantWinningRate }) => constantWinningRate >= 0.5).length;
+  return (
+    `The alt-test asks, for each language and dimension, whether a judge could replace a rater. It is passed by ` +
+    `${listOf(passes)}. A judge that always gives the same score passes in ${constant} of ${first.length}.`
+  );
+}
+
+function reliabilityInWords({ analysis, names }: Report): string[] {
+  const sentences = (["human", "judges"] as const).flatMap((source) => {
+    const rows = analysis.reliability.filter((row) => row.source === source && row.alphaOrdinal !== null);
+    const alphas = grouped(rows, ({ language }) => language).map(
+      ([language, alike]) => `${span(alike.flatMap((row) => row.alphaOrdinal ?? []))} in ${names.language(language)}`,
+    );
+    const among = source === "human" ? "raters" : "judges";
+    if (alphas.length > 0) return [`Among the ${among}, Krippendorff's ordinal alpha is ${listOf(alphas)}.`];
+    const hasPeople = source === "human" && names.mainSources.includes(source);
+    return hasPeople ? ["How well people agree with each other cannot be computed from these ratings."] : [];
+  });
+  return sentences.length > 0 ? [sentences.join(" ")] : [];
+}
+
+export function agreementAnswer(report: Report): Answer {
+  const { analysis, names } = report;
+  const ofJury = withoutIdlePooling(analysis.agreement, names).filter(({ judge }) => judge === "jury");
+  const rows = inRubricOrder(ofJury, names.dimensions, ({ language }) => [language]);
+  const findings = grouped(rows, ({ language }) => language).map(([id, alike]) => inOneLanguage(report, id, alike));
+  if (rows.length === 0) {
+    findings.push(["This cannot be computed yet.", ...reasonsFor(analysis.notes, "agreement")].join(" "));
+  }
+  if (analysis.agreement.length > 0) findings.push(altTestInWords(report));
+  const cautions = [
+    ["agreement", cautionsOn(rows).sentences],
+    ["the alt-test", cautionsOn(analysis.altTest).sentences],
+    ["alpha", cautionsOn(analysis.reliability).sentences],
+  ] as const;
+  return {
+    findings: [...findings, ...reliabilityInWords(report)].map(capitalised),
+    cautions: cautions.flatMap(([about, said]) => (said.length > 0 ? `On ${about}: ${distinct(said).join(" ")}` : [])),
+  };
+}

@@ -1,0 +1,50 @@
+import type { FaultRow } from "../../analysis/types.ts";
+import { grouped } from "../arrange.ts";
+import { reasonsFor } from "../cautions.ts";
+import { counted, listOf, whole } from "../format.ts";
+import { inWords } from "../names.ts";
+import type { Report } from "../report.ts";
+
+const FAULTS = [
+  ["foreignScript", "with letters of a foreign script"],
+  ["wrongLanguage", "in the wrong language"],
+  ["russianLetters", "with Russian-only letters"],
+  ["repetitive", "repetitive"],
+  ["overlong", "overlong"],
+  ["refused", "refused"],
+  ["cut", "cut short"],
+] as const;
+
+const NAMED_TAGS = 3;
+
+function faultsOf(row: FaultRow): string {
+  return listOf(FAULTS.flatMap(([fault, words]) => (row[fault] ? [`${whole(row[fault])} ${words}`] : [])));
+}
+
+function countedFaults({ analysis, names }: Report): string[] {
+  if (analysis.faults.length === 0) return reasonsFor(analysis.notes, "faults");
+  return grouped(analysis.faults, ({ language }) => language).map(([id, rows]) => {
+    const language = names.language(id);
+    const clean = rows.filter((row) => !faultsOf(row)).map(({ model }) => model);
+    const found = rows
+      .filter(faultsOf)
+      .map((row) => `${row.model}'s ${counted(row.responses, `${language} response`)} include ${faultsOf(row)}.`);
+    const none = `The automatic checks found no fault in the ${language} responses of ${listOf(clean)}.`;
+    return [...found, ...(clean.length > 0 ? [none] : [])].join(" ");
+  });
+}
+
+function ratersTags({ analysis, names }: Report): string[] {
+  return grouped(analysis.tags, ({ language }) => language).map(([language, rows]) => {
+    const commonest = grouped(rows, ({ tag }) => tag)
+      .map(([tag, alike]) => ({ tag, count: alike.reduce((total, { count }) => total + count, 0) }))
+      .sort((a, b) => b.count - a.count)
+      .slice(0, NAMED_TAGS)
+      .map(({ tag, count }) => `“${inWords(tag)}” (${counted(count, "time")})`);
+    return `In ${names.language(language)}, raters most often gave as a reason ${listOf(commonest)}.`;
+  });
+}
+
+export function faultFindings(report: Report): string[] {
+  return [...countedFaults(report), ...ratersTags(report)];
+}

@@ -1,0 +1,117 @@
+import type { ContrastRow, GapRow, Verdict } from "../../analysis/types.ts";
+import { distinct, grouped } from "../arrange.ts";
+import { cautionsOn, reasonsFor } from "../cautions.ts";
+import { capitalised, fixed, listOf, signed, withInterval } from "../format.ts";
+import type { Report } from "../report.ts";
+
+type Gap = Omit<GapRow, "dimension">;
+
+export interface Answer {
+  /** Paragraphs. */
+  findings: string[];
+  cautions: string[];
+}
+
+const NAMED_CONTRASTS = 3;
+
+function modelsWith(rows: readonly Gap[], ...verdicts: Verdict[]): string {
+  const found = rows.filter(({ verdict }) => verdicts.includes(verdict));
+  return listOf(found.map(({ model, gap, ciLow, ciHigh }) => `${model} (${withInterval(signed(gap), ciLow, ciHigh)})`));
+}
+
+function verdictsInWords({ names, analysis }: Report, rows: readonly [Gap, ...Gap[]]): string {
+  const scorer = names.scorer(rows[0].source);
+  const [other, baseline] = [names.language(rows[0].language), names.language(names.baseline)];
+  const [worse, better] = [modelsWith(rows, "worse"), modelsWith(rows, "better")];
+  const [small, unclear] = [modelsWith(rows, "equivalent"), modelsWith(rows, "inconclusive")];
+  const scored = (models: string, how: string): string =>
+    `${scorer} scored ${models} ${how} in ${other} than in ${baseline}`;
+  const sentences: string[] = [];
+  if (worse) sentences.push(`${scored(worse, "lower")}${better ? `, and ${better} higher` : ""}`);
+  else if (better) sentences.push(scored(better, "higher"));
+  const gap = (): string =>
+    sentences.length > 0 ? "the gap" : `as scored by ${scorer}, the gap from ${baseline} to ${other}`;
+  if (small) sentences.push(`${gap()} is smaller than the margin of ${analysis.settings[0].margin} for ${small}`);
+  if (unclear) sentences.push(`${gap()} is inconclusive for ${unclear}`);
+  return sentences.map((sentence) => `${capitalised(sentence)}.`).join(" ");
+}
+
+function missedByJury({ names }: Report, rows: readonly Gap[]): string[] {
+  const missed = modelsWith(rows, "worse", "better");
+  if (!missed) return [];
+  return [`The part of the gap that ${names.scorer("human")} found and the jury misses is significant for ${missed}.`];
+}
+
+function contrastsInWords({ names }: Report, rows: readonly ContrastRow[]): string[] {
+  const clear = rows.filter(({ verdict }) => verdict === "worse" || verdict === "better");
+  if (clear.length === 0) return [];
+  const named = clear
+    .toSorted((a, b) => Math.abs(b.gap) - Math.abs(a.gap))
+    .slice(0, NAMED_CONTRASTS)
+    .map(({ model, versus, gap }) => {
+      const [behind, ahead] = gap < 0 ? [model, versus] : [versus, model];
+      return `${behind}'s gap lies ${fixed(Math.abs(gap))} below ${ahead}'s`;
+    });
+  const more = clear.length > named.length ? `; in all, ${clear.length} of ${rows.length} pairs differ` : "";
+  const scorer = names.scorer(clear[0]?.source ?? "human");
+  return [`Comparing models as scored by ${scorer}, ${listOf(named)}${more}.`];
+}
+
+/** Whether the human verdicts survive a change in who is counted. */
+function robustness(when: string, main: readonly Gap[], alternative: readonly Gap[]): string[] {
+  const compared = alternative.filter((row) => main.some(({ model }) => model === row.model));
+  if (compared.length === 0) return [];
+  const changed = compared
+    .filter((row) => main.some(({ model, verdict }) => model === row.model && verdict !== row.verdict))
+    .map(({ model, verdict, gap }) => `“${verdict}” for ${model} (${signed(gap)})`);
+  return [changed.length > 0 ? `${when}, the verdict becomes ${listOf(changed)}.` : `${when}, no verdict changes.`];
+}
+
+function cautionsFor({ names }: Report, rows: readonly Gap[]): string[] {
+  return names.mainSources.flatMap((source) => {
+    const { sentences } = cautionsOn(rows.filter((row) => row.source === source));
+    return sentences.length > 0 ? [`On the result from ${names.scorer(source)}: ${sentences.join(" ")}`] : [];
+  });
+}
+
+export function overallAnswer(report: Report): Answer {
+  const rows = report.analysis.overallGaps.filter(({ source }) => report.names.mainSources.includes(source));
+  if (report.names.dimensions.length < 2) return { findings: [], cautions: [] };
+  return {
+    findings: grouped(rows, ({ language, source }) => `${language} ${source}`).map(([, alike]) =>
+      verdictsInWords(report, alike).replace(/^./, (first) => `Averaged over the dimensions, ${first.toLowerCase()}`),
+    ),
+    cautions: cautionsFor(report, rows),
+  };
+}
+
+export function dimensionAnswer(report: Report, dimension: string): Answer {
+  const { analysis, names } = report;
+  const gaps = analysis.gaps.filter((row) => row.dimension === dimension);
+  if (gaps.length === 0) {
+    const reasons = analysis.gaps.length > 0 ? ["Too few prompts are scored."] : reasonsFor(analysis.notes, "gaps");
+    return { findings: [["This cannot be computed yet.", ...reasons].join(" ")], cautions: [] };
+  }
+  const findings = distinct(gaps.map(({ language }) => language)).flatMap((language) => {
+    const from = <Row extends GapRow>(rows: readonly Row[], source: string): Row[] =>
+      rows.filter((row) => row.source === source && row.language === language && row.dimension === dimension);
+    const human = from(gaps, "human");
+    const bilingual = from(analysis.bilingualGaps, "human");
+    const everyoneIsBilingual = JSON.stringify(bilingual) === JSON.stringify(human);
+    const additions = (source: string): string[] => {
+      if (source === "jury") return missedByJury(report, from(gaps, "human-minus-jury"));
+      if (source !== "human") return [];
+      return [
+        ...contrastsInWords(report, from(analysis.contrasts, source)),
+        ...robustness("Among people who rated both languages", human, everyoneIsBilingual ? [] : bilingual),
+        ...robustness("With the excluded raters put back", human, from(analysis.gapsWithExcluded, source)),
+      ];
+    };
+    return names.mainSources.flatMap((source) => {
+      const [first, ...rest] = from(gaps, source);
+      if (first) return [[verdictsInWords(report, [first, ...rest]), ...additions(source)].join(" ")];
+      return [`Too few prompts are scored by ${names.scorer(source)} for a gap in ${names.language(language)}.`];
+    });
+  });
+  return { findings, cautions: cautionsFor(report, gaps) };
+}

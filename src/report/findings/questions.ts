@@ -1,0 +1,72 @@
+import { counted, listOf } from "../format.ts";
+import type { Report } from "../report.ts";
+import { agreementAnswer } from "./agreement.ts";
+import { faultFindings } from "./faults.ts";
+import { type Answer, dimensionAnswer, overallAnswer } from "./gaps.ts";
+
+export interface Question extends Answer {
+  question: string;
+}
+
+const FAULTS = "Which linguistic faults appear?";
+
+function basis({ analysis, names, humanOrigin }: Report): string {
+  const { coverage, leftOut } = analysis;
+  if (coverage.length === 0) return "There are no scores yet, so nothing can be computed.";
+  const scored = (source: string): string =>
+    listOf(
+      coverage
+        .filter((row) => row.source === source)
+        .map(({ responses, language, raters }) => {
+          const by = source === "human" && humanOrigin !== "published" ? ` (${counted(raters, "rater")})` : "";
+          return `${counted(responses, "response")} in ${names.language(language)}${by}`;
+        }),
+    );
+  const jurors = coverage.find(({ source }) => source === "jury")?.raters;
+  const failed = leftOut.reduce((total, row) => total + (row.what === "failed-judge-call" ? row.count : 0), 0);
+  const people =
+    humanOrigin === "published"
+      ? `The human ratings are the SPLIT paper's: its one rater scored ${scored("human")}.`
+      : `People scored ${scored("human")}.`;
+  return [
+    names.mainSources.includes("human") ? people : "There are no human ratings yet.",
+    jurors ? `A jury of ${counted(jurors, "judge")} scored ${scored("jury")}.` : "There are no jury scores yet.",
+    ...(failed > 0 ? [`Left out: ${counted(failed, "judge call")} that gave no score.`] : []),
+    ...(analysis.gaps.length > 0 ? ["Gaps are in points of the scale; brackets hold 95% intervals."] : []),
+  ].join(" ");
+}
+
+/** Where each language has raters of its own, no test can tell a gap from a difference between the populations. */
+function separatePools({ analysis }: Report): string[] {
+  const compared = analysis.gaps.filter(({ source }) => source === "human");
+  const unbridged = compared.some((gap) => !analysis.bilingualGaps.some(({ language }) => language === gap.language));
+  if (!unbridged) return [];
+  return [
+    "The languages were rated by different people, so a human gap may reflect how strictly each population scores. " +
+      "Comparisons between models are free of that.",
+  ];
+}
+
+/** A summary, then SPLIT's four questions, or as many as the study's own dimensions give. */
+export function answerQuestions(report: Report): Question[] {
+  const { names } = report;
+  const overall = overallAnswer(report);
+  const faults = faultFindings(report);
+  const byDimension = names.dimensions.map((dimension): Question => {
+    const answer = dimensionAnswer(report, dimension);
+    const name = dimension === "grounding" ? "cultural grounding" : names.dimension(dimension).toLowerCase();
+    if (dimension !== "naturalness") return { question: `How does ${name} differ between the languages?`, ...answer };
+    const question = `Which linguistic faults appear, and how does ${name} differ?`;
+    return { question, findings: [...faults, ...answer.findings], cautions: answer.cautions };
+  });
+  return [
+    {
+      question: "In short",
+      findings: [basis(report), ...overall.findings],
+      cautions: [...overall.cautions, ...separatePools(report)],
+    },
+    ...byDimension,
+    ...(names.dimensions.includes("naturalness") ? [] : [{ question: FAULTS, findings: faults, cautions: [] }]),
+    { question: "How far does the jury agree with people?", ...agreementAnswer(report) },
+  ];
+}

@@ -1,0 +1,19 @@
+import { answerQuestions } from "./findings/questions.ts";
+import type { Report } from "./report.ts";
+
+/** The analysis, with the lists that only a report knows. */
+export function reportJson(report: Report): string {
+  const { title, humanOrigin, warnings, analysis, record } = report;
+  const findings = answerQuestions(report).flatMap(({ question, findings: found, cautions }) => [
+    ...found.map((text) => ({ question, kind: "finding", text })),
+    ...cautions.map((text) => ({ question, kind: "caution", text })),
+  ]);
+  const lists = {
+    warnings: warnings.map((text) => ({ text })),
+    study: [{ title, humanOrigin }],
+    findings,
+    ...analysis,
+    changes: record?.changes ?? [],
+  };
+  return `${JSON.stringify(lists, null, 2)}\n`;
+}

@@ -1,0 +1,114 @@
+import { and, eq, isNotNull, ne, sql } from "drizzle-orm";
+import type { AnalysisInput } from "../../analysis/types.ts";
+import type { Db } from "../../db/connection.ts";
+import {
+  botScores,
+  type FailedJudgment,
+  failedJudgments,
+  humanScores,
+  inSnapshot,
+  judgesScores,
+} from "../../db/results.ts";
+import { judgments, promptTexts, responses } from "../../db/schema/material.ts";
+import { promptReviews, raters } from "../../db/schema/raters.ts";
+import { assignments } from "../../db/schema/rating.ts";
+import type { ScoreRow } from "../../study/scores.ts";
+import type { Study } from "../../study/study.ts";
+import { distinct } from "../arrange.ts";
+import { type Evidence, WARNINGS } from "../report.ts";
+import { leftOut } from "./left-out.ts";
+import { studyRecord } from "./record.ts";
+
+export interface Subject {
+  db: Db;
+  study: Study;
+  isSample: boolean;
+}
+
+const ofResponse = { prompt: responses.promptId, model: responses.modelId, language: responses.language };
+
+function settingsOf(study: Study): Omit<AnalysisInput, "scores"> {
+  return { ...study.analysis, baseline: study.baseline, jury: study.jury.map(({ id }) => id) };
+}
+
+function zerosFor(failed: readonly FailedJudgment[], judged: readonly ScoreRow[]): ScoreRow[] {
+  const dimensions = distinct(judged.map(({ dimension }) => dimension));
+  return failed.flatMap(({ prompt, category, model, language, judge: rater }) =>
+    dimensions.map((dimension) => ({ prompt, category, model, language, rater, kind: "judge", dimension, score: 0 })),
+  );
+}
+
+async function texts(db: Db): Promise<Pick<AnalysisInput, "prompts" | "responses" | "explanations">> {
+  return {
+    prompts: await db
+      .select({ prompt: promptTexts.promptId, language: promptTexts.language, text: promptTexts.text })
+      .from(promptTexts),
+    responses: await db
+      .select({ ...ofResponse, outcome: responses.outcome, text: sql<string>`coalesce(${responses.text}, '')` })
+      .from(responses)
+      .where(sql`${isNotNull(responses.text)} or ${eq(responses.outcome, "refused")}`),
+    explanations: await db
+      .select({ ...ofResponse, judge: judgments.judgeId, explanation: judgments.explanation })
+      .from(judgments)
+      .innerJoin(responses, eq(responses.id, judgments.responseId))
+      .where(and(eq(judgments.outcome, "scored"), ne(judgments.explanation, ""))),
+  };
+}
+
+async function ratersRemarks(db: Db, study: Study): Promise<Pick<AnalysisInput, "tags" | "promptReviews">> {
+  const reviews = await db
+    .select({ prompt: promptReviews.promptId, approved: sql<boolean>`${promptReviews.verdict} = 'approved'` })
+    .from(promptReviews)
+    .innerJoin(raters, eq(raters.id, promptReviews.raterId))
+    .where(and(eq(raters.counts, true), ne(promptReviews.verdict, "skipped")));
+  return {
+    tags: await db
+      .select({ ...ofResponse, tag: sql<string>`unnest(${assignments.tags})` })
+      .from(assignments)
+      .innerJoin(raters, eq(raters.id, assignments.raterId))
+      .innerJoin(responses, eq(responses.id, assignments.responseId))
+      .where(and(eq(assignments.purpose, "rating"), eq(assignments.state, "finished"), eq(raters.counts, true))),
+    // A reviewer sees a prompt's versions side by side, so one verdict stands for them together.
+    promptReviews: reviews.map((review) => ({ ...review, language: study.languages.join("+") })),
+  };
+}
+
+/** All that a report is made from, read at one moment. */
+export function loadEvidence({ db, study, isSample }: Subject, { failedAsZero = false } = {}): Promise<Evidence> {
+  return inSnapshot(db, async (tx) => {
+    const { origin, human, beside } = await humanScores(tx);
+    const judged = await judgesScores(tx);
+    const failed = await failedJudgments(tx);
+    return {
+      input: {
+        ...settingsOf(study),
+        scores: human.concat(judged, failedAsZero ? zerosFor(failed, judged) : []),
+        beside: { ...beside },
+        excluded: await botScores(tx, "excluded"),
+        leftOut: await leftOut(tx, failedAsZero ? [] : failed),
+        ...(await texts(tx)),
+        ...(await ratersRemarks(tx, study)),
+      },
+      provenance: {
+        title: study.title,
+        humanOrigin: origin,
+        warnings: [...(failedAsZero ? [WARNINGS.failedAsZero] : []), ...(isSample ? [WARNINGS.sample] : [])],
+        study,
+        record: await studyRecord(tx, study),
+      },
+    };
+  });
+}
+
+/** The bot's own ratings and the judges' scores, for a look at a study in progress. */
+export function loadProgress({ db, study, isSample }: Subject, group: "counted" | "pilots"): Promise<Evidence> {
+  return inSnapshot(db, async (tx) => ({
+    input: { ...settingsOf(study), scores: (await botScores(tx, group)).concat(await judgesScores(tx)) },
+    provenance: {
+      title: study.title,
+      humanOrigin: "bot",
+      warnings: [...(group === "pilots" ? [WARNINGS.pilots] : []), ...(isSample ? [WARNINGS.sample] : [])],
+      study,
+    },
+  }));
+}

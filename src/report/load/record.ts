@@ -1,0 +1,56 @@
+import { count, inArray } from "drizzle-orm";
+import { z } from "zod";
+import { compareIds } from "../../analysis/order.ts";
+import type { Db } from "../../db/connection.ts";
+import { judges, judgments, models, prompts, responses } from "../../db/schema/material.ts";
+import { studyChanges } from "../../db/schema/study.ts";
+import type { Study } from "../../study/study.ts";
+import type { Caller, StudyChange, StudyRecord } from "../report.ts";
+
+const ifValid = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);
+
+const settingsSchema = z.object({
+  model: ifValid(z.string()),
+  provider: ifValid(z.string()),
+  temperature: ifValid(z.number()),
+  instructions: ifValid(z.union([z.string(), z.record(z.string(), z.string())])),
+});
+
+function callerOf({ id, imported, settings }: typeof models.$inferSelect, listed: string | undefined): Caller {
+  const { model, provider, temperature, instructions: recorded } = settingsSchema.parse(settings);
+  // study.yaml says nothing about how somebody else's results were obtained.
+  const given = recorded ?? (imported ? undefined : listed) ?? {};
+  const instructions =
+    typeof given === "string"
+      ? [{ text: given }]
+      : Object.entries(given).map(([language, text]) => ({ language, text }));
+  return { id, imported, model, provider, temperature, instructions };
+}
+
+async function datedChanges(db: Db, timeZone: string): Promise<StudyChange[]> {
+  const day = new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short" });
+  // A report is published, and a provider's address may hold a password.
+  const shown = (json: string | null): string | null => json?.replace(/\/\/[^/@"\s]+@/g, "//") ?? null;
+  const rows = await db.select().from(studyChanges).orderBy(studyChanges.id);
+  return rows.map(({ at, key, before, after }) => ({
+    date: day.format(at),
+    key,
+    before: shown(before),
+    after: shown(after),
+  }));
+}
+
+export async function studyRecord(db: Db, study: Study): Promise<StudyRecord> {
+  const answering = db.select({ id: responses.modelId }).from(responses);
+  const judging = db.select({ id: judgments.judgeId }).from(judgments);
+  const byId = (a: Caller, b: Caller): number => compareIds(a.id, b.id);
+  const modelRows = await db.select().from(models).where(inArray(models.id, answering));
+  const judgeRows = await db.select().from(judges).where(inArray(judges.id, judging));
+  const origins = await db.select({ origin: prompts.origin, prompts: count() }).from(prompts).groupBy(prompts.origin);
+  return {
+    models: modelRows.map((row) => callerOf(row, study.instructions)).sort(byId),
+    judges: judgeRows.map((row) => callerOf(row, study.juryInstructions)).sort(byId),
+    promptOrigins: origins.sort((a, b) => compareIds(a.origin, b.origin)),
+    changes: await datedChanges(db, study.timezone),
+  };
+}

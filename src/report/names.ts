@@ -1,0 +1,71 @@
+import type { FactorRow, QuickAnalysis } from "../analysis/types.ts";
+import { languageName, type Study } from "../study/study.ts";
+import { distinct } from "./arrange.ts";
+import { capitalised } from "./format.ts";
+
+/** The study's ids in reading order, and what the report calls them. */
+export interface Names {
+  baseline: string;
+  languages: string[];
+  dimensions: string[];
+  /** `human`, the sets beside it and `jury`, where they have scores. */
+  mainSources: string[];
+  language(id: string): string;
+  dimension(id: string): string;
+  /** As a label: "People", "Jury". */
+  source(id: string): string;
+  /** Inside a sentence: "people", "the jury". */
+  scorer(id: string): string;
+}
+
+export const POOLED = "all";
+
+const SPLIT_DIMENSIONS = ["empathy", "naturalness", "grounding"];
+
+export function inWords(id: string): string {
+  return id.replace(/[_-]/g, " ");
+}
+
+/** A file of scores may call its languages anything. */
+function nameOfLanguage(id: string): string {
+  try {
+    return languageName(id, "en");
+  } catch {
+    return id;
+  }
+}
+
+export function namesFor(analysis: QuickAnalysis, study: Study | undefined, humanOrigin: string): Names {
+  const idsOf = (factor: FactorRow["factor"]): string[] =>
+    analysis.factors.filter((row) => row.factor === factor).map(({ id }) => id);
+  const [languages, scored] = [idsOf("language"), idsOf("dimension")];
+  const rubric = study?.dimensions.map(({ id }) => id) ?? SPLIT_DIMENSIONS;
+  const mainSources = distinct(analysis.coverage.filter(({ kind }) => kind !== "judge").map(({ source }) => source));
+
+  const paper = { label: "Paper's rater", phrase: "the paper's rater" };
+  const sources = new Map([
+    ["human", humanOrigin === "published" ? paper : { label: "People", phrase: "people" }],
+    ["jury", { label: "Jury", phrase: "the jury" }],
+    ["judges", { label: "Judges", phrase: "the judges" }],
+  ]);
+  sources.set("human-minus-jury", { label: `${sources.get("human")?.label} minus jury`, phrase: "the difference" });
+  if (mainSources.includes("published")) sources.set("published", paper);
+  if (mainSources.includes("imported")) sources.set("imported", { label: "Imported", phrase: "the imported raters" });
+
+  const languageNames = new Map(languages.map((id) => [id, id === POOLED ? id : nameOfLanguage(id)]));
+  return {
+    baseline: analysis.settings[0].baseline,
+    languages,
+    dimensions: distinct([...rubric.filter((id) => scored.includes(id)), ...scored]),
+    mainSources,
+    language: (id) => languageNames.get(id) ?? (id === POOLED ? "Languages pooled" : nameOfLanguage(id)),
+    dimension: (id) => study?.dimensions.find((known) => known.id === id)?.texts.en?.name ?? capitalised(inWords(id)),
+    source: (id) => sources.get(id)?.label ?? id,
+    scorer: (id) => sources.get(id)?.phrase ?? id,
+  };
+}
+
+/** With one language, the pooled rows only repeat it. */
+export function withoutIdlePooling<Row extends { language: string }>(rows: readonly Row[], names: Names): Row[] {
+  return rows.filter(({ language }) => names.languages.length > 1 || names.languages.includes(language));
+}

@@ -1,0 +1,52 @@
+import { html } from "hono/html";
+import type { DisagreementRow } from "../../analysis/types.ts";
+import { reasonsFor } from "../cautions.ts";
+import { capitalised, counted, fixed, printable } from "../format.ts";
+import { inWords } from "../names.ts";
+import type { Report } from "../report.ts";
+import { type Markup, paragraphs } from "./blocks.ts";
+
+/** Some judges answer with an object of reasons, one for each dimension. */
+function readable(explanation: string): string {
+  try {
+    const parsed: unknown = JSON.parse(explanation);
+    if (typeof parsed !== "object" || parsed === null) return explanation;
+    const lines = Object.entries(parsed).map(
+      ([name, reason]) =>
+        `${capitalised(inWords(name))}: ${typeof reason === "string" ? reason : JSON.stringify(reason)}`,
+    );
+    return lines.join("\n");
+  } catch {
+    return explanation;
+  }
+}
+
+function example({ analysis, names }: Report, row: DisagreementRow, index: number): Markup {
+  const { prompt, model, language } = row;
+  const quote = (who: string, text: string | null): Markup | false =>
+    text !== null &&
+    html`<dt>${printable(who)}</dt><dd><blockquote lang="${language}" dir="auto">${printable(text)}</blockquote></dd>\n`;
+  const reasons = analysis.disagreementReasons
+    .filter((reason) => reason.prompt === prompt && reason.model === model && reason.language === language)
+    .map(
+      ({ judge, score, explanation }) =>
+        html`<dt>${printable(judge)} gave ${score}</dt><dd>${printable(readable(explanation ?? "No reason is on record."))}</dd>\n`,
+    );
+  const human = `${names.source("human")} ${fixed(row.human)}${row.raters > 1 ? ` (${counted(row.raters, "rater")})` : ""}`;
+  return html`<details class="example" ${index === 0 && "open"}>
+<summary><b>${printable(`${names.dimension(row.dimension)}: ${human}, jury ${fixed(row.jury)}`)}</b>
+<span>${printable(`${model} · ${names.language(language)} · ${prompt}`)}</span></summary>
+<dl>${quote("The message", row.promptText)}${quote(`${model}'s response`, row.text)}${reasons}</dl>
+</details>\n`;
+}
+
+export function disagreementBlocks(report: Report): Markup[] {
+  const { disagreements, notes } = report.analysis;
+  if (disagreements.length === 0) {
+    return paragraphs([["There are none to show.", ...reasonsFor(notes, "disagreements")].join(" ")], "absent");
+  }
+  const lead =
+    `The ${counted(disagreements.length, "response")} on which ${report.names.scorer("human")} and the jury differ ` +
+    "most. They were picked for that, so they are not typical.";
+  return [...paragraphs([lead]), ...disagreements.map((row, index) => example(report, row, index))];
+}

@@ -1,0 +1,145 @@
+import { html } from "hono/html";
+import { dimensionText, type Study } from "../../study/study.ts";
+import { grouped } from "../arrange.ts";
+import { STRENGTHS } from "../findings/agreement.ts";
+import { counted, listOf, printable, span, whole } from "../format.ts";
+import type { Caller, Report } from "../report.ts";
+import { type Markup, paragraphs } from "./blocks.ts";
+
+const PAPER = "SPLIT (Anna Chorna, arXiv:2607.02049)";
+const PAPERS_RATINGS =
+  `were published with ${PAPER}. They are the work of one native Ukrainian speaker with C2 English, who could see ` +
+  "which model wrote each response and used the paper's own scale.";
+
+function design({ analysis, names, record }: Report): string[] {
+  const idsOf = (factor: string): string[] => analysis.factors.flatMap((row) => (row.factor === factor ? row.id : []));
+  const origins = record?.promptOrigins.map(({ origin, prompts }) => `${whole(prompts)} ${origin}`) ?? [];
+  const bank = origins.length > 0 ? [`The study's prompts, by origin: ${listOf(origins)}.`] : [];
+  if (analysis.coverage.length === 0) return bank;
+  const [models, categories] = [idsOf("model"), idsOf("category")];
+  const sentences = [
+    `Responses of ${counted(models.length, "model")} (${listOf(models)}) in`,
+    `${listOf(names.languages.map(names.language))} were scored on ${listOf(names.dimensions.map(names.dimension))}.`,
+    ...(categories.length > 1 ? [`The prompts fall into ${categories.length} categories: ${listOf(categories)}.`] : []),
+  ];
+  return [[...sentences, ...bank].join(" ")];
+}
+
+function botProcedure({ humanSample, qualifying, quality }: Study): string {
+  const sample =
+    humanSample.prompts === "published"
+      ? `the prompts rated in ${PAPER}`
+      : `up to ${counted(humanSample.prompts, "prompt")}, drawn at random within categories (seed ${humanSample.seed})`;
+  const entry = [
+    ...(qualifying.questions > 0 ? ["a language quiz"] : []),
+    ...(qualifying.practice ? ["practice cards"] : []),
+  ];
+  return [
+    "Consenting adults rated in Telegram, each in languages that they named as native. They saw one response at a",
+    "time, in shuffled order, without the model's name or anyone else's scores.",
+    `The sample is ${sample}, with a target of ${counted(humanSample.ratersPerResponse, "rating")} per response.`,
+    ...(entry.length > 0 ? [`Unless invited as trusted, raters were set ${listOf(entry)} first.`] : []),
+    ...(quality.checkEvery > 0 ? [`About one card in ${quality.checkEvery} was a check.`] : []),
+    "Only finished ratings count: no practice, checks, repeats or pilots.",
+  ].join(" ");
+}
+
+function humanRatings({ humanOrigin, study, names }: Report): string[] {
+  const imported = "were imported from a table; how they were collected is not on record.";
+  const main = {
+    bot: study ? botProcedure(study) : "",
+    published: `The human ratings ${PAPERS_RATINGS} This study has no ratings of its own yet.`,
+    imported: `The human ratings ${imported}`,
+    file: "The scores were read from a file, which does not say how they were collected or what the models and judges were told.",
+    none: "There are no human ratings yet.",
+  }[humanOrigin];
+  const apart = "They are never mixed with this study's.";
+  return [
+    main,
+    ...(names.mainSources.includes("published")
+      ? [`The ratings marked “Paper's rater” ${PAPERS_RATINGS} ${apart}`]
+      : []),
+    ...(names.mainSources.includes("imported") ? [`The ratings marked “Imported” ${imported} ${apart}`] : []),
+  ];
+}
+
+function describeCaller({ id, imported, model, provider, temperature }: Caller): string {
+  const facts = [
+    ...(model ? [provider ? `${model} through ${provider}` : model] : []),
+    ...(temperature === undefined ? [] : [`temperature ${temperature}`]),
+    ...(imported ? ["imported, not called by this study"] : []),
+  ];
+  return facts.length > 0 ? `${id} (${facts.join(", ")})` : id;
+}
+
+function callers({ names }: Report, role: "Models" | "Judges", all: readonly Caller[]): Markup[] {
+  return grouped(all, ({ instructions }) => JSON.stringify(instructions)).map(([, alike]) => {
+    const [{ instructions }] = alike;
+    const told = instructions.length > 0 ? "The instructions were:" : "The instructions are not on record here.";
+    const quotes = instructions.map(({ language, text }) => {
+      const quote = html`<blockquote dir="auto">${printable(text)}</blockquote>`;
+      if (language === undefined) return quote;
+      return html`<details><summary>For responses in ${names.language(language)}</summary>${quote}</details>\n`;
+    });
+    return html`${paragraphs([`${role}: ${listOf(alike.map(describeCaller))}. ${told}`])}${quotes}`;
+  });
+}
+
+function jury({ analysis }: Report): string[] {
+  const members = grouped(analysis.coverage, ({ source }) => source).flatMap(([id, [{ inJury }]]) =>
+    inJury ? id : [],
+  );
+  if (!analysis.coverage.some(({ kind }) => kind === "jury")) return [];
+  return [
+    `The jury's score is the mean of ${listOf(members)}. It exists only where all of them scored the response, ` +
+      "because judges differ in severity and a mean of whoever answered would be biased.",
+  ];
+}
+
+/** Shown only where this study's own raters or judges were given it. */
+function rubric({ study, record, humanOrigin, names }: Report): Markup[] {
+  if (!study || (humanOrigin !== "bot" && !record?.judges.some(({ imported }) => !imported))) return [];
+  return study.languages.map((language) => {
+    const dimensions = study.dimensions.map((dimension) => {
+      const { name, question, long, examples } = dimensionText(dimension, language);
+      const anchors = long.map((anchor) => html`<li>${anchor}</li>`);
+      return html`<p><b>${name}.</b> ${question}</p><ol>${anchors}</ol>${examples && html`<p>${examples}</p>`}\n`;
+    });
+    return html`<details><summary>The rubric in ${names.language(language)}</summary><div lang="${language}">${dimensions}</div></details>\n`;
+  });
+}
+
+function statistics({ analysis, names }: Report): string[] {
+  const { margin, resamples, seed, epsilon } = analysis.settings[0];
+  const sizes = analysis.gaps.flatMap(({ source, n }) => (source === "human" ? n : []));
+  return [
+    "A response's human score is the mean of its ratings. A missing score is left out, never imputed. A gap is the " +
+      `mean over prompts of the score in a language minus that in ${names.language(names.baseline)}, on the prompts ` +
+      `scored in both${sizes.length > 0 ? ` (${span(sizes, whole)} for the human gaps)` : ""}. Its standard error is ` +
+      "cluster-robust over prompts and raters, with Satterthwaite's degrees of freedom, so that a few strict raters " +
+      "in one pool are not taken for a gap. With a single rater, and for the jury, it is over prompts alone. A paired " +
+      "t-test, Wilcoxon's signed-rank test and the effect size dz stand beside it; they ignore the raters.",
+    "Holm's adjustment runs over the models and dimensions of one source and language; contrasts are a family of " +
+      `their own. A gap is “equivalent” when its 90% interval lies inside ±${margin} points; otherwise “worse” or ` +
+      "“better” when the adjusted p is below 0.05; otherwise “inconclusive”. The 95% intervals are not adjusted, so " +
+      "one can exclude zero while the verdict is inconclusive.",
+    "Agreement pairs a judge's score with the human mean, for each language first, since pooling can hide or " +
+      `reverse it. A correlation whose interval lies above zero is called weak below ${STRENGTHS.moderate} and ` +
+      `strong from ${STRENGTHS.strong}. Reliability is Krippendorff's alpha (Krippendorff 2011) and the one-way ` +
+      "intraclass correlation (Shrout and Fleiss 1979). Intervals for both come from a bootstrap over prompts " +
+      `(${whole(resamples)} resamples, seed ${seed}). The Alternative Annotator Test (Calderon, Reichart and Dror ` +
+      `2025) uses ε = ${epsilon} and a false discovery rate of 0.05, on raters with 30 or more items.`,
+  ];
+}
+
+export function methodBlocks(report: Report): Markup[] {
+  const { study, record } = report;
+  const ethics = study?.researcher.ethics && report.humanOrigin === "bot" ? [`Ethics: ${study.researcher.ethics}`] : [];
+  const parts: [string, Markup[]][] = [
+    ["Design", [...paragraphs(design(report)), ...callers(report, "Models", record?.models ?? [])]],
+    ["Ratings", [...paragraphs([...humanRatings(report), ...ethics]), ...rubric(report)]],
+    ["Jury", [...paragraphs(jury(report)), ...callers(report, "Judges", record?.judges ?? [])]],
+    ["Statistics", paragraphs(statistics(report))],
+  ];
+  return parts.flatMap(([title, blocks]) => (blocks.length > 0 ? html`<h3>${title}</h3>\n${blocks}` : []));
+}

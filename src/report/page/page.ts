@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { html, raw } from "hono/html";
+import { bundledPath } from "../../study/bundled.ts";
+import { type Contents, contentsOf } from "../contents.ts";
+import { answerQuestions, type Question } from "../findings/questions.ts";
+import { oneLine, printable } from "../format.ts";
+import type { Report } from "../report.ts";
+import type { Table } from "../tables/table.ts";
+import { figureBlock, type Markup, paragraphs, tableBlock } from "./blocks.ts";
+import { disagreementBlocks } from "./disagreements.ts";
+import { methodBlocks } from "./methods.ts";
+
+const FIGURES_IN_BRACKETS = /(\((?:r = )?[−+]?\d\.\d\d(?: \[[^\]]*\])?\))/;
+
+/** The figures are set more quietly than the words, so that a finding can be read without them. */
+function finding(text: string): Markup {
+  const pieces = printable(text).split(FIGURES_IN_BRACKETS);
+  return html`<p class="text">${pieces.map((piece, i) => (i % 2 ? html`<span class="estimate">${piece}</span>` : piece))}</p>\n`;
+}
+
+function answer({ question, findings, cautions }: Question): Markup {
+  return html`<h3>${printable(question)}</h3>\n${findings.map(finding)}${paragraphs(cautions, "caution")}`;
+}
+
+function tablesOr(tables: readonly Table[], whenEmpty: string): Markup[] {
+  const filled = tables.filter(({ groups }) => groups.length > 0);
+  return filled.length > 0 ? filled.map((table) => tableBlock(table)) : paragraphs([whenEmpty]);
+}
+
+function sectionsOf(report: Report, { figures, tables }: Contents): [id: string, title: string, blocks: Markup[]][] {
+  const unknown = "A file of scores does not record this.";
+  const folded = (table: Table): Markup => tableBlock(table, "folded");
+  return [
+    ["findings", "Findings", answerQuestions(report).map(answer)],
+    ["figures", "Figures", figures.map((figure) => figureBlock(figure, report.warnings))],
+    ["tables", "Tables", [...tables.main.map((table) => tableBlock(table)), ...tables.further.map(folded)]],
+    ["disagreements", "Disagreements", disagreementBlocks(report)],
+    ["left-out", "Left out", tablesOr(tables.leftOut, report.record ? "Nothing was left out." : unknown)],
+    [
+      "changes",
+      "Changes",
+      tablesOr(tables.changes, report.record ? "No setting was changed after rating began." : unknown),
+    ],
+    ["methods", "Methods", [...methodBlocks(report), ...tables.methods.map((table) => tableBlock(table))]],
+  ];
+}
+
+/** One page that needs no other file and runs no script. */
+export function reportPage(report: Report, contents: Contents = contentsOf(report)): string {
+  const title = oneLine(report.title);
+  const sections = sectionsOf(report, contents);
+  const researcher = report.study?.researcher.name;
+  return String(html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}: report</title>
+<style>
+${raw(readFileSync(bundledPath("assets/report/page.css"), "utf8"))}</style>
+</head>
+<body>
+<header>
+<h1>${title}</h1>
+<p class="byline">${researcher && `${oneLine(researcher)} · `}Language models across languages, scored by people and by a jury of models</p>
+${paragraphs(report.warnings, "warning")}
+<nav>${sections.map(([id, name]) => html`<a href="#${id}">${name}</a> `)}</nav>
+</header>
+<main>
+${sections.map(([id, name, blocks]) => html`<section id="${id}">\n<h2>${name}</h2>\n${blocks}</section>\n`)}
+</main>
+<footer>Made with split-rater. The method follows SPLIT (Anna Chorna, arXiv:2607.02049).</footer>
+</body>
+</html>
+`);
+}

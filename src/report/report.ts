@@ -1,0 +1,61 @@
+import type { Analysis, AnalysisInput, QuickAnalysis } from "../analysis/types.ts";
+import type { HumanScores } from "../db/results.ts";
+import type { Study } from "../study/study.ts";
+import { type Names, namesFor } from "./names.ts";
+
+/** A model or a judge, as it was when it gave its results. */
+export interface Caller {
+  id: string;
+  imported: boolean;
+  model: string | undefined;
+  provider: string | undefined;
+  temperature: number | undefined;
+  /** Empty when they are not on record. A language is named where they differ by language. */
+  instructions: { language?: string; text: string }[];
+}
+
+export interface StudyChange {
+  date: string;
+  key: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** What the database knows about a study beside its scores. */
+export interface StudyRecord {
+  models: Caller[];
+  judges: Caller[];
+  promptOrigins: { origin: string; prompts: number }[];
+  changes: StudyChange[];
+}
+
+/** Where the scores came from. A file of scores has no study and no record. */
+export interface Provenance {
+  title: string;
+  /** Which ratings are the source `human`. */
+  humanOrigin: HumanScores["origin"] | "file";
+  /** Reasons not to take the results for a study's own. Every output carries them. */
+  warnings: string[];
+  study?: Study;
+  record?: StudyRecord;
+}
+
+export interface Evidence {
+  input: AnalysisInput;
+  provenance: Provenance;
+}
+
+export interface Report<Results extends QuickAnalysis = Analysis> extends Provenance {
+  analysis: Results;
+  names: Names;
+}
+
+export const WARNINGS = {
+  failedAsZero: "Failed judge calls are counted as 0 to repeat the paper's arithmetic. Do not cite these jury figures.",
+  sample: "Sample study: its replies are written examples, not the output of real models.",
+  pilots: "Pilot ratings from the preview: not a study's results.",
+};
+
+export function reportOf<Results extends QuickAnalysis>(analysis: Results, provenance: Provenance): Report<Results> {
+  return { ...provenance, analysis, names: namesFor(analysis, provenance.study, provenance.humanOrigin) };
+}

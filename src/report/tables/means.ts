@@ -1,0 +1,84 @@
+import type { MeanRow } from "../../analysis/types.ts";
+import { grouped, inRubricOrder } from "../arrange.ts";
+import { whyMissing } from "../cautions.ts";
+import { ABSENT, fixed, whole, withInterval } from "../format.ts";
+import type { Report } from "../report.ts";
+import { figure, label, type Table, tabulate } from "./table.ts";
+
+type Mean = Omit<MeanRow, "dimension"> & { dimension?: string; category?: string };
+type Line = [Mean, ...Mean[]];
+
+function byLanguage(
+  { names }: Report,
+  means: readonly Mean[],
+  about: Pick<Table, "id" | "title" | "caption" | "notes" | "data">,
+): Table {
+  const ordered = inRubricOrder(means, names.dimensions, ({ source, category, model }) => [source, category, model]);
+  const lines = grouped(ordered, (row) => JSON.stringify([row.source, row.category, row.model, row.dimension]));
+  const inLanguage = (line: Line, id: string): Mean | undefined => line.find(({ language }) => language === id);
+  return tabulate<Line>({
+    ...about,
+    rows: lines.map(([, line]) => line),
+    groupOf: ([{ source, category }]) => names.source(source) + (category === undefined ? "" : `: ${category}`),
+    columns: [
+      label("Model", ([{ model }]) => model),
+      label("Dimension", ([{ dimension }]) => (dimension === undefined ? "Average" : names.dimension(dimension))),
+      ...names.languages.flatMap((id) => [
+        figure<Line>(names.language(id), (line) => {
+          const row = inLanguage(line, id);
+          return row ? withInterval(fixed(row.mean), row.ciLow, row.ciHigh) : ABSENT;
+        }),
+        figure<Line>("n", (line) => whole(inLanguage(line, id)?.n ?? 0)),
+      ]),
+    ],
+  });
+}
+
+export function meansTable(report: Report): Table {
+  const { means, overallMeans, notes } = report.analysis;
+  const averages = report.names.dimensions.length > 1 ? overallMeans : [];
+  const shown = [...means, ...averages].filter(({ source }) => report.names.mainSources.includes(source));
+  return byLanguage(report, shown, {
+    id: "means",
+    title: "Mean scores",
+    caption: "With 95% intervals; n counts prompts. The jury scores a response only where every member did.",
+    notes: whyMissing(notes, "means"),
+    data: means,
+  });
+}
+
+export function judgeMeansTable(report: Report): Table {
+  const rows = report.analysis.means.filter(({ source }) => !report.names.mainSources.includes(source));
+  return byLanguage(report, rows, {
+    id: "means-by-judge",
+    title: "Mean scores by judge",
+    caption: "With 95% intervals, over the responses that each judge scored.",
+    notes: [],
+    data: rows,
+  });
+}
+
+export function furtherMeanTables(report: Report): Table[] {
+  const { overallMeans, categoryMeans, notes } = report.analysis;
+  return [
+    judgeMeansTable(report),
+    byLanguage(report, overallMeans, {
+      id: "means-overall",
+      title: "Mean scores, averaged over the dimensions",
+      caption: "With 95% intervals, on the prompts that have a score on every dimension.",
+      notes: whyMissing(notes, "overallMeans"),
+      data: overallMeans,
+    }),
+    byLanguage(
+      report,
+      categoryMeans.filter(({ source }) => report.names.mainSources.includes(source)),
+      {
+        id: "means-by-category",
+        title: "Mean scores by category",
+        caption: "With 95% intervals; n counts prompts.",
+        notes: whyMissing(notes, "categoryMeans"),
+        data: categoryMeans,
+      },
+    ),
+  ];
+}

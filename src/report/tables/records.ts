@@ -1,0 +1,156 @@
+import type {
+  CoverageRow,
+  DisagreementRow,
+  FaultRow,
+  LeftOutRow,
+  PromptReviewRow,
+  TagRow,
+} from "../../analysis/types.ts";
+import { grouped } from "../arrange.ts";
+import { whyMissing } from "../cautions.ts";
+import { ABSENT, fixed, listOf, percent, signed, whole } from "../format.ts";
+import { inWords } from "../names.ts";
+import type { Report, StudyChange } from "../report.ts";
+import { figure, label, prose, type Table, tabulate } from "./table.ts";
+
+const FAULT_COUNTS = [
+  ["Responses", "responses"],
+  ["Foreign script", "foreignScript"],
+  ["Wrong language", "wrongLanguage"],
+  ["Russian letters", "russianLetters"],
+  ["Repetitive", "repetitive"],
+  ["Overlong", "overlong"],
+  ["Refused", "refused"],
+  ["Cut", "cut"],
+  ["Median length", "medianLength"],
+  ["Longest", "maxLength"],
+] as const;
+
+const LEFT_OUT: Record<LeftOutRow["what"], string> = {
+  "failed-response": "Responses that could not be used",
+  "failed-judge-call": "Judge calls that gave no score",
+  skip: "Cards that raters skipped",
+  "excluded-rater": "Excluded raters",
+};
+
+export function faultsTable({ analysis, names }: Report): Table {
+  return tabulate<FaultRow>({
+    id: "faults",
+    title: "Linguistic faults",
+    caption:
+      "Responses with each fault, counted automatically. A foreign script is neither Latin nor the language's own; " +
+      "overlong is over five times the language's median. Lengths are in characters.",
+    rows: analysis.faults,
+    notes: whyMissing(analysis.notes, "faults"),
+    groupOf: ({ language }) => names.language(language),
+    columns: [
+      label("Model", ({ model }) => model),
+      ...FAULT_COUNTS.map(([header, name]) => figure<FaultRow>(header, (row) => whole(row[name]))),
+    ],
+  });
+}
+
+export function tagsTable({ analysis, names }: Report): Table {
+  return tabulate<TagRow>({
+    id: "reason-tags",
+    title: "Reasons that raters gave",
+    caption: "Giving a reason is optional, so these counts are lower bounds.",
+    rows: analysis.tags,
+    groupOf: ({ language }) => names.language(language),
+    columns: [
+      label("Model", ({ model }) => model),
+      label("Reason", ({ tag }) => inWords(tag)),
+      figure("Times", ({ count }) => whole(count)),
+      figure("Responses", ({ responses }) => whole(responses)),
+    ],
+  });
+}
+
+export function disagreementsTable({ analysis, names }: Report): Table {
+  return tabulate<DisagreementRow>({
+    id: "disagreements",
+    title: "Largest disagreements between people and the jury",
+    caption: "Each response is listed on the dimension where they differ most.",
+    rows: analysis.disagreements,
+    notes: whyMissing(analysis.notes, "disagreements"),
+    columns: [
+      label("Prompt", ({ prompt }) => prompt),
+      label("Model", ({ model }) => model),
+      label("Language", ({ language }) => names.language(language)),
+      label("Dimension", ({ dimension }) => names.dimension(dimension)),
+      figure("Human", ({ human }) => fixed(human)),
+      figure("Jury", ({ jury }) => fixed(jury)),
+      figure("Difference", ({ difference }) => signed(difference)),
+    ],
+  });
+}
+
+export function leftOutTable({ analysis, names }: Report): Table {
+  // A judge's failures have one cause whichever model it was reading, so the page adds them up.
+  const lines = grouped(analysis.leftOut, (row) =>
+    JSON.stringify([row.what, row.judge ?? row.model, row.language, row.reason]),
+  ).map(([, alike]) => ({ ...alike[0], count: alike.reduce((total, { count }) => total + count, 0) }));
+  return tabulate<LeftOutRow>({
+    id: "left-out",
+    title: "Left out of the analysis",
+    caption: "None of these is counted as a score.",
+    rows: lines,
+    data: analysis.leftOut,
+    groupOf: ({ what }) => LEFT_OUT[what],
+    columns: [
+      label("Judge or model", ({ judge, model }) => judge ?? model ?? ABSENT),
+      label("Language", ({ language }) => (language === null ? ABSENT : names.language(language))),
+      prose("Reason", ({ reason }) => reason),
+      figure("Count", ({ count }) => whole(count)),
+    ],
+  });
+}
+
+export function changesTable({ record }: Report): Table {
+  return tabulate<StudyChange>({
+    id: "changes",
+    title: "Changes to the study after the first rating",
+    caption: "Each is dated by the first command that ran with it.",
+    rows: record?.changes ?? [],
+    groupOf: ({ date }) => date,
+    columns: [
+      prose("Setting", ({ key }) => key),
+      prose("Before", ({ before }) => before ?? "not set"),
+      prose("After", ({ after }) => after ?? "not set"),
+    ],
+  });
+}
+
+export function coverageTable({ analysis, names }: Report): Table {
+  return tabulate<CoverageRow>({
+    id: "coverage",
+    title: "What each source scored",
+    caption: "A score is one rater's or judge's, for one response on one dimension.",
+    rows: analysis.coverage,
+    groupOf: ({ language }) => names.language(language),
+    columns: [
+      label("Source", ({ source, kind, inJury }) =>
+        kind === "judge" && !inJury ? `${source} (not in the jury)` : names.source(source),
+      ),
+      figure("Raters", ({ raters }) => whole(raters)),
+      figure("Prompts", ({ prompts }) => whole(prompts)),
+      figure("Responses", ({ responses }) => whole(responses)),
+      figure("Scores", ({ scores }) => whole(scores)),
+    ],
+  });
+}
+
+export function promptReviewsTable({ analysis, names }: Report): Table {
+  return tabulate<PromptReviewRow>({
+    id: "prompt-reviews",
+    title: "Raters' review of the prompts",
+    caption: "A review covers a prompt's versions together, and either approves them or suggests a change.",
+    rows: analysis.promptReviews,
+    columns: [
+      prose("Languages", ({ language }) => listOf(language.split("+").map(names.language))),
+      figure("Prompts", ({ prompts }) => whole(prompts)),
+      figure("Reviews", ({ reviews }) => whole(reviews)),
+      figure("Approved", ({ approved, share }) => `${whole(approved)} (${percent(share)})`),
+    ],
+  });
+}

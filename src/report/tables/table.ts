@@ -1,0 +1,74 @@
+import { grouped } from "../arrange.ts";
+import { cautionsOn } from "../cautions.ts";
+import { oneLine } from "../format.ts";
+
+export interface Heading {
+  header: string;
+  /** `prose` may run over several lines. */
+  kind: "label" | "number" | "prose";
+  /** Left out where space is short. */
+  detail?: boolean;
+}
+
+export interface Column<Row> extends Heading {
+  cell(row: Row): string;
+}
+
+/** One table, ready for the page, the terminal, LaTeX and CSV. */
+export interface Table {
+  /** Its file name. */
+  id: string;
+  title: string;
+  caption: string;
+  headings: Heading[];
+  groups: { label: string; rows: string[][] }[];
+  /** Caveats, and why something is missing. */
+  notes: string[];
+  /** The rows with their ids and full precision. */
+  data: readonly object[];
+}
+
+interface Layout<Row> extends Pick<Table, "id" | "title" | "caption"> {
+  rows: readonly Row[];
+  columns: Column<Row>[];
+  groupOf?(row: Row): string;
+  notes?: string[];
+  data?: readonly object[];
+}
+
+export const label = <Row>(header: string, cell: (row: Row) => string): Column<Row> => ({
+  header,
+  cell,
+  kind: "label",
+});
+export const prose = <Row>(header: string, cell: (row: Row) => string): Column<Row> => ({
+  header,
+  cell,
+  kind: "prose",
+});
+export const figure = <Row>(header: string, cell: (row: Row) => string): Column<Row> => ({
+  header,
+  cell,
+  kind: "number",
+});
+export const detail = <Row>(header: string, cell: (row: Row) => string): Column<Row> => ({
+  ...figure(header, cell),
+  detail: true,
+});
+
+/** A row's caveats are signed in its first cell, which is in view however narrow the screen. */
+export function tabulate<Row extends object>(layout: Layout<Row>): Table {
+  const { id, title, caption, rows, columns, groupOf = () => "", notes = [], data = rows } = layout;
+  const { footnotes, signsOf } = cautionsOn(rows);
+  const cellsOf = (row: Row): string[] =>
+    columns.map(({ cell }, index) => oneLine(index === 0 ? `${cell(row)} ${signsOf(row)}` : cell(row)));
+  return {
+    id,
+    title,
+    caption: oneLine(caption),
+    headings: columns.map(({ cell, ...heading }) => ({ ...heading, header: oneLine(heading.header) })),
+    groups: grouped(rows, groupOf).map(([name, alike]) => ({ label: oneLine(name), rows: alike.map(cellsOf) })),
+    notes: [...footnotes, ...notes].map(oneLine),
+    data,
+  };
+}

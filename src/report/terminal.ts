@@ -1,0 +1,42 @@
+import TerminalTable from "cli-table3";
+import { answerQuestions } from "./findings/questions.ts";
+import { oneLine, wrapped } from "./format.ts";
+import type { Report } from "./report.ts";
+import { agreementTable } from "./tables/agreement.ts";
+import { gapsTable } from "./tables/gaps.ts";
+import { meansTable } from "./tables/means.ts";
+import type { Table } from "./tables/table.ts";
+
+const WIDTH = 100;
+
+export function paragraph(text: string, indent = ""): string {
+  return wrapped(text, (line) => indent.length + line.length <= WIDTH)
+    .map((line) => `${indent}${line}`)
+    .join("\n");
+}
+
+/** Boxed tables, one per group, with no colour so that they can be piped. */
+export function terminalTable({ title, headings, groups, notes }: Table): string {
+  const shown = <T>(cells: readonly T[]): T[] => cells.filter((_, index) => !headings[index]?.detail);
+  const boxes = groups.map(({ label, rows }) => {
+    const box = new TerminalTable({
+      head: shown(headings).map(({ header }) => header),
+      colAligns: shown(headings).map(({ kind }) => (kind === "number" ? "right" : "left")),
+      style: { head: [], border: [], compact: true },
+    });
+    box.push(...rows.map(shown));
+    return `${label ? `${title} · ${label}` : title}\n${box.toString()}`;
+  });
+  const body = boxes.length > 0 ? boxes.join("\n\n") : `${title}: none yet.`;
+  return [body, ...notes.map((note) => paragraph(note))].join("\n");
+}
+
+export function terminalReport(report: Report): string {
+  const warnings = report.warnings.map((warning) => paragraph(`Warning: ${warning}`));
+  const answers = answerQuestions(report).map(({ question, findings, cautions }) => {
+    const lines = [...findings, ...cautions.map((caution) => `(!) ${caution}`)];
+    return `${oneLine(question)}\n${lines.map((line) => paragraph(line, "  ")).join("\n\n")}`;
+  });
+  const tables = [meansTable(report), gapsTable(report), agreementTable(report)].map(terminalTable);
+  return `${[oneLine(report.title), ...warnings, ...answers, ...tables, ...warnings].join("\n\n")}\n`;
+}
