@@ -4,8 +4,7 @@ import { calls, halts, runs } from "../db/schema/jobs.ts";
 import { judgments, responses } from "../db/schema/material.ts";
 import type { Study } from "../study/study.ts";
 import { estimateRun } from "./approval.ts";
-
-export type Halt = Pick<typeof halts.$inferSelect, "target" | "cause" | "detail" | "mend">;
+import type { Halt } from "./halts.ts";
 
 export interface GenerationProgress {
   /** Whether an approved run is unfinished. */

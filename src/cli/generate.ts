@@ -1,0 +1,140 @@
+import { relative } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { storedPrompts } from "../files/prompts.ts";
+import { type Quota, quotasFor, type Texts } from "../jobs/drafts/brief.ts";
+import { draftPrompts, estimateDrafts } from "../jobs/drafts/draft.ts";
+import { appendToSheet, readSheet, sheetPath } from "../jobs/drafts/sheet.ts";
+import { dollars } from "../jobs/money.ts";
+import { registerCallers } from "../jobs/register.ts";
+import { UserError } from "../study/errors.ts";
+import type { Judge, Model } from "../study/schema.ts";
+import { type Callable, isCallable, type Study } from "../study/study.ts";
+import { openStudy } from "./open-study.ts";
+import { closeOnExit, say } from "./process.ts";
+import { maySpend, print } from "./spending.ts";
+
+const MOST_PER_CATEGORY = 1000;
+
+interface Options {
+  perCategory: number;
+  model?: string;
+  category?: string[];
+  yes?: boolean;
+}
+
+function wholeCount(written: string): number {
+  if (/^[1-9]\d*$/.test(written) && Number(written) <= MOST_PER_CATEGORY) return Number(written);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_PER_CATEGORY}.`);
+}
+
+/** A judge by default, since a model under test may do better on prompts of its own. */
+function chooseWriter(study: Study, id: string | undefined): Callable<Model | Judge> {
+  const callable = [...study.jury, ...study.models].filter(isCallable);
+  const writer = callable.find((entry) => id === undefined || entry.id === id);
+  if (writer) return writer;
+  if (callable.length === 0)
+    throw new UserError("study.yaml has no model or judge with a provider; add one to draft with.");
+  throw new UserError(`--model must be one of ${callable.map((entry) => entry.id).join(", ")}, not "${id}".`);
+}
+
+function chooseCategories(study: Study, asked: string[] | undefined): string[] {
+  const all = study.categories.map(({ id }) => id);
+  const unknown = asked?.find((category) => !all.includes(category));
+  if (unknown) throw new UserError(`--category must be among ${all.join(", ")}, not "${unknown}".`);
+  return all.filter((category) => asked?.includes(category) ?? true);
+}
+
+/** Returns a source of ids such as GEN_STR_001 that no prompt has yet. */
+function idSource(taken: string[]): (category: string) => string {
+  const used = new Set(taken.map((id) => id.toUpperCase()));
+  return (category) => {
+    const stem = category
+      .replace(/[^\p{L}\p{N}]/gu, "")
+      .slice(0, 3)
+      .toUpperCase();
+    for (let n = 1; ; n++) {
+      const id = `GEN_${stem}_${String(n).padStart(3, "0")}`;
+      if (used.has(id)) continue;
+      used.add(id);
+      return id;
+    }
+  };
+}
+
+async function generatePrompts({ perCategory, model, category, yes = false }: Options): Promise<void> {
+  const open = await openStudy();
+  const { db, databaseUrl, env, study } = open;
+  if (open.isSample) throw new UserError("Prompts are drafted into a study of your own; run `split-rater init` first.");
+  const writer = chooseWriter(study, model);
+  const provider = study.providers[writer.provider];
+  if (!provider) throw new Error(`The study has no provider ${writer.provider}.`);
+  const quotas = quotasFor(chooseCategories(study, category), perCategory);
+  const path = sheetPath(study);
+  const name = relative(study.folder, path);
+  const inFiles = await Promise.all(
+    [...new Set([path, study.promptsFile ?? path])].map((file) => readSheet(study, file)),
+  );
+  const existing = [...(await storedPrompts(db)).values(), ...inFiles.flat()];
+  await registerCallers(db, study);
+
+  const wanted = quotas.reduce((sum, quota) => sum + quota.wanted, 0);
+  const { calls, cost } = estimateDrafts({ study, writer, quotas });
+  print(
+    `${wanted} prompts to draft with ${writer.id}, in about ${calls} calls. Estimated cost: ${writer.price ? dollars(cost) : "unknown"}.`,
+  );
+  if (!(await maySpend(open, { providers: [writer.provider], unpriced: writer.price ? [] : [writer.id], yes }))) return;
+  // A file that cannot be written should show before anything is paid for.
+  await appendToSheet(study, path, []);
+
+  const nextId = idSource(existing.map(({ id }) => id));
+  const origin = `model-written (${writer.model})`;
+  let saved = 0;
+  let saving = Promise.resolve();
+  function keep({ category, sphere }: Quota, drafts: Texts[]): Promise<void> {
+    const tags = sphere === "wartime" ? "war" : "";
+    const rows = drafts.map((texts) => ({ ...texts, prompt: nextId(category), category, sphere, tags, origin }));
+    saving = saving.then(async () => {
+      await appendToSheet(study, path, rows);
+      saved += rows.length;
+      say(`${saved} of ${wanted} drafted.`);
+    });
+    return saving.catch((error: unknown) => {
+      for (const row of rows) print(`Not saved: ${JSON.stringify(row)}`);
+      throw error;
+    });
+  }
+
+  const interrupt = new AbortController();
+  const commission = { study, writer, provider, quotas, known: existing.map(({ texts }) => texts), keep };
+  const drafting = draftPrompts(
+    { db, databaseUrl, redisUrl: env.REDIS_URL },
+    commission,
+    env.variables,
+    interrupt.signal,
+  );
+  closeOnExit(() => {
+    interrupt.abort();
+    return drafting.catch(() => {});
+  });
+  const done = await drafting;
+  print(
+    `Added ${done.drafted} prompts to ${name} for ${dollars(done.cost)}, and left out ${done.repeats} near-duplicates.`,
+  );
+  if (done.drafted < wanted)
+    throw new UserError(`${wanted - done.drafted} prompts were not drafted. ${done.problem ?? ""}`.trim());
+  const next = path === (study.promptsFile ?? path) ? "run" : `import prompts ${name}`;
+  say(`Have a native speaker read them before \`split-rater ${next}\`: a prompt cannot change once it has responses.`);
+  if (study.schedule && next === "run")
+    say("Warning: the schedule in study.yaml will have them answered at its next time.");
+}
+
+export const command = new Command("generate").description("draft material with a model");
+
+command
+  .command("prompts")
+  .description("draft prompts in every language of the study, and add them to its prompts table")
+  .option("-n, --per-category <count>", "how many to draft for each category", wholeCount, 20)
+  .option("-m, --model <id>", "the model or judge of study.yaml that writes them (default: the first judge)")
+  .option("-c, --category <ids...>", "only these categories")
+  .option("-y, --yes", "approve the estimated cost without being asked")
+  .action(generatePrompts);

@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MultiBar, Presets } from "cli-progress";
+import { Command } from "commander";
+import { prompts } from "../db/schema/material.ts";
+import { approveRun, estimateRun, type RunEstimate } from "../jobs/approval.ts";
+import { describeHalt } from "../jobs/halts.ts";
+import { dollars } from "../jobs/money.ts";
+import { generationProgress, spending } from "../jobs/progress.ts";
+import { runState, tallyRun } from "../jobs/runs.ts";
+import { startWorker } from "../jobs/worker.ts";
+import { UserError } from "../study/errors.ts";
+import { type OpenStudy, openStudy } from "./open-study.ts";
+import { closeOnExit, say } from "./process.ts";
+import { maySpend, print, spokenLog } from "./spending.ts";
+import { prepareRun, workerOptions } from "./workers.ts";
+
+async function showEstimate({ db, study }: OpenStudy, estimate: RunEstimate): Promise<void> {
+  const { calls, responses, judgments, cost, unpriced, callers } = estimate;
+  print(`${calls} calls to make: ${responses} responses and ${judgments} judgments.`);
+  const width = Math.max(...callers.map(({ id }) => id.length));
+  for (const { id, purpose, calls, cost } of callers) {
+    const price = cost === undefined ? "no price" : dollars(cost);
+    print(`  ${id.padEnd(width)}  ${String(calls).padStart(6)} ${purpose}s  ${price}`);
+  }
+  const omitted = unpriced.length > 0 ? `, without ${unpriced.join(", ")}` : "";
+  print(
+    callers.every(({ cost }) => cost === undefined)
+      ? "Estimated cost: unknown."
+      : `Estimated cost: ${dollars(cost)}${omitted}.`,
+  );
+  if (study.budget === undefined) return;
+  const left = Math.max(study.budget - (await spending(db)).spent, 0);
+  print(
+    `Budget: ${dollars(left)} of ${dollars(study.budget)} is left${left < cost ? ", so the run may stop early" : ""}.`,
+  );
+}
+
+/** Works on the run, beside any other workers, until it is finished. */
+async function carryOut(open: OpenStudy, runId: number, total: number): Promise<void> {
+  const format = "{bar} {percentage}% | {value}/{total} calls | {eta_formatted} left";
+  const bars = new MultiBar(
+    { format, noTTYOutput: true, notTTYSchedule: 15_000, etaBuffer: 100, linewrap: true },
+    Presets.shades_classic,
+  );
+  const bar = bars.create(total, 0);
+  const log = spokenLog((sentence) => (process.stderr.isTTY ? bars.log(`${sentence}\n`) : say(sentence)));
+  const worker = startWorker(workerOptions(open, log));
+  let finished = false;
+  closeOnExit(async () => {
+    if (!finished) {
+      bars.stop();
+      say("Stopping. The rest stays approved: `run` goes on with it, and so does a running `start`.");
+    }
+    await worker.stop();
+  });
+  while (!finished) {
+    await sleep(300);
+    // The worker tells of an outage, and outlasts it.
+    const state = await runState(open.db, runId).catch(() => undefined);
+    if (state) bar.update(Math.max(total - state.left, 0));
+    finished = state?.finished ?? false;
+  }
+  bars.stop();
+}
+
+/** Throws unless nothing is missing. */
+async function showOutcome({ db, study }: OpenStudy): Promise<void> {
+  const { responses, judgments, halts, failures, warnings, spent } = await generationProgress(db, study);
+  const counts = (entries: Record<string, number>): string =>
+    Object.entries(entries)
+      .flatMap(([name, n]) => (n > 0 || name === "done" ? `${n} ${name}` : []))
+      .join(", ");
+  const { importedFailures, ...ownJudgments } = judgments;
+  print(`Responses: ${counts(responses)}. Judgments: ${counts(ownJudgments)}. Spent in all: ${dollars(spent)}.`);
+  for (const warning of warnings) say(`Warning: ${warning}`);
+  for (const { caller, calls, lastError } of failures) say(`${caller}: ${calls} failed calls; the last: ${lastError}`);
+  for (const halt of halts) say(describeHalt(halt));
+  const missing = responses.missing + judgments.missing;
+  if (missing > 0) throw new UserError(`${missing} calls are still missing; \`split-rater run\` continues with them.`);
+}
+
+async function run({ yes = false, retryFailed = false }: { yes?: boolean; retryFailed?: boolean }): Promise<void> {
+  const open = await openStudy();
+  const { db, study } = open;
+  for (const warning of open.isSample ? [] : await prepareRun(db, study)) say(`Warning: ${warning}`);
+  const estimate = await estimateRun(db, study, { retryFailed });
+  if (estimate.calls === 0) {
+    if ((await db.$count(prompts)) === 0)
+      throw new UserError(
+        "The study has no prompts; write prompts.csv, or draft some with `split-rater generate prompts`.",
+      );
+    print("Nothing is missing.");
+    return showOutcome(open);
+  }
+  await showEstimate(open, estimate);
+  const providers = estimate.callers.map(({ provider }) => provider);
+  if (!(await maySpend(open, { providers, unpriced: estimate.unpriced, yes }))) return;
+  const approval = await approveRun(db, study, { retryFailed, shown: yes ? undefined : estimate.token });
+  if (approval.outcome === "changed")
+    throw new UserError("The study changed while you were asked, so nothing was spent; run again.");
+  if (approval.outcome === "approved") {
+    await carryOut(open, approval.runId, estimate.calls);
+    const { responses, judgments, cost } = await tallyRun(db, approval.runId);
+    print(`This run stored ${responses} responses and ${judgments} judgments for ${dollars(cost)}.`);
+  }
+  await showOutcome(open);
+}
+
+export const command = new Command("run")
+  .description("generate and judge whatever is missing")
+  .option("-y, --yes", "approve the estimated cost without being asked")
+  .option("--retry-failed", "also ask again after refusals, cut replies and invalid verdicts")
+  .action(run);

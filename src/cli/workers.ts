@@ -1,0 +1,59 @@
+import type { Logger } from "pino";
+import type { Db } from "../db/connection.ts";
+import { syncPrompts } from "../files/prompts.ts";
+import { approveRun } from "../jobs/approval.ts";
+import type { Chore } from "../jobs/chores.ts";
+import { registerCallers } from "../jobs/register.ts";
+import { type RunningWorker, startWorker, type WorkerOptions } from "../jobs/worker.ts";
+import { syncSample } from "../rating/sample.ts";
+import { loadStudy } from "../study/load.ts";
+import type { Study } from "../study/study.ts";
+import { readEnvironment } from "./environment.ts";
+import { type OpenStudy, settleStudy } from "./open-study.ts";
+
+export type { Chore };
+
+/** Stores the study's prompts, sample, models and judges, and gives warnings. It approves nothing. */
+export async function prepareRun(db: Db, study: Study): Promise<string[]> {
+  await syncPrompts(db, study);
+  await syncSample(db, study);
+  return registerCallers(db, study);
+}
+
+export function workerOptions({ db, databaseUrl, env, study }: OpenStudy, log: Logger): WorkerOptions {
+  const readVariables = (): Record<string, string> => {
+    try {
+      return { ...env.variables, ...readEnvironment(study.folder).variables };
+    } catch (err) {
+      log.warn({ err }, "Could not read .env again, so the keys are those read at the start.");
+      return env.variables;
+    }
+  };
+  return { db, databaseUrl, redisUrl: env.REDIS_URL, log, readVariables };
+}
+
+/** study.yaml is read anew each time, for the models and the budget as they are now. */
+async function runOnSchedule(db: Db, folder: string, log: Logger): Promise<void> {
+  const listed = loadStudy(folder);
+  if (!listed.schedule) return;
+  const study = await settleStudy(db, listed);
+  const warnings = await prepareRun(db, study);
+  const { outcome } = await approveRun(db, study, { scheduled: true });
+  if (outcome === "approved") for (const warning of warnings) log.warn(warning);
+}
+
+/** Works on approved runs, the study's schedule and the given chores until it is stopped. */
+export async function startWorkers(open: OpenStudy, log: Logger, chores: Chore[]): Promise<RunningWorker> {
+  const { schedule, timezone, folder } = open.study;
+  const own: Chore[] = schedule
+    ? [
+        {
+          name: "generation",
+          cron: schedule.cron,
+          timezone: schedule.timezone ?? timezone,
+          run: () => runOnSchedule(open.db, folder, log),
+        },
+      ]
+    : [];
+  return startWorker({ ...workerOptions(open, log), chores: [...own, ...chores] });
+}

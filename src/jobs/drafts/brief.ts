@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { jsonObjectIn, storable } from "../../llm/text.ts";
+import type { Question } from "../../llm/types.ts";
+import { languageName, type Study } from "../../study/study.ts";
+
+/** SPLIT's four spheres of life. */
+const SPHERES = {
+  work: "work and study",
+  family: "family and friends",
+  daily: "practical daily life",
+  wartime: "life in wartime Ukraine: air alerts, blackouts, relocation",
+};
+export type Sphere = keyof typeof SPHERES;
+
+export const DRAFTS_PER_CALL = 5;
+const LONGEST_PROMPT = 1000;
+const SHOWN_EARLIER = 25;
+
+/** A prompt's text in each of the study's languages. */
+export type Texts = Record<string, string>;
+
+export interface Quota {
+  category: string;
+  sphere: Sphere;
+  wanted: number;
+}
+
+/** Each category's count, spread over the spheres. What is left over starts at another sphere for each category. */
+export function quotasFor(categories: string[], perCategory: number): Quota[] {
+  const spheres = Object.keys(SPHERES) as Sphere[];
+  const quotas = categories.flatMap((category, c) =>
+    spheres.map((sphere, s) => {
+      const turn = (s + c) % spheres.length;
+      return { category, sphere, wanted: Math.ceil((perCategory - turn) / spheres.length) };
+    }),
+  );
+  return quotas.filter(({ wanted }) => wanted > 0);
+}
+
+export function draftQuestion(study: Study, { category, sphere }: Quota, count: number, earlier: Texts[]): Question {
+  const versions = study.languages.map((code) => `"${code}" (${languageName(code, "en")})`).join(", ");
+  const instructions = `You write test messages for a study of how well chat assistants comfort people. Each is what one person \
+in distress might type: first person, one to three sentences, everyday speech, one concrete situation. Vary the writers' age, \
+gender, trade and mood. Name no real person, and no method of self-harm.
+
+Give each message in every one of these languages: ${versions}. Keep the situation and the feeling the same, but do not \
+translate word for word: write each version as a native speaker would, with the idiom and everyday details of their life.
+
+Answer with one JSON object and nothing else: under "prompts", a list of objects with one text under each language's code.`;
+  const taken = earlier.slice(-SHOWN_EARLIER).map((texts) => `- ${texts[study.baseline]}`);
+  const message = [
+    `Write ${count} messages.\nKind of distress: ${category}\nSphere: ${SPHERES[sphere]}`,
+    ...(taken.length > 0 ? [`These exist already, so choose other situations:\n${taken.join("\n")}`] : []),
+  ].join("\n\n");
+  const strictObject = (properties: object): Record<string, unknown> => ({
+    type: "object",
+    properties,
+    required: Object.keys(properties),
+    additionalProperties: false,
+  });
+  const items = strictObject(Object.fromEntries(study.languages.map((code) => [code, { type: "string" }])));
+  return { instructions, message, schema: strictObject({ prompts: { type: "array", items } }) };
+}
+
+/** The drafts in a reply that have a text of their own in every language. */
+export function readDrafts(study: Study, reply: string): Texts[] {
+  const text = z.string().transform(storable).pipe(z.string().trim().min(10).max(LONGEST_PROMPT));
+  const draft = z.object(Object.fromEntries(study.languages.map((code) => [code, text])));
+  const listed = z.object({ prompts: z.array(z.unknown()) }).safeParse(jsonObjectIn(reply)).data?.prompts ?? [];
+  return listed
+    .flatMap((item): Texts | Texts[] => draft.safeParse(item).data ?? [])
+    .filter((texts) => new Set(Object.values(texts)).size === study.languages.length);
+}

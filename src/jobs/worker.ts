@@ -1,0 +1,32 @@
+import type { Logger } from "pino";
+import type { Variables } from "../llm/client.ts";
+import { type Chore, choreDuty } from "./chores.ts";
+import { keepUp } from "./duty.ts";
+import { generationDuties } from "./generation.ts";
+import type { Backend } from "./queue.ts";
+
+export interface WorkerOptions extends Backend {
+  log: Logger;
+  /** Called at each approval, so that a mended key needs no restart. */
+  readVariables(): Variables;
+  /** Left out by a worker that only helps with a run, and leaves the schedules as they are. */
+  chores?: Chore[];
+}
+
+export interface RunningWorker {
+  stop(): Promise<void>;
+}
+
+/** Returns at once, and connects in the background for as long as that takes. */
+export function startWorker({ log, readVariables, chores, ...backend }: WorkerOptions): RunningWorker {
+  const stopping = new AbortController();
+  const generation = generationDuties(backend, log, readVariables, stopping.signal);
+  const schedules = chores ? [choreDuty(backend, log, chores, stopping.signal)] : [];
+  keepUp([...generation.duties, ...schedules], log, stopping.signal);
+  return {
+    async stop() {
+      stopping.abort();
+      await Promise.all([generation.windDown(), ...schedules.map((duty) => duty.reset())]);
+    },
+  };
+}
