@@ -1,5 +1,5 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { Command } from "commander";
 import { eq } from "drizzle-orm";
 import type { Db } from "../db/connection.ts";
@@ -49,7 +49,6 @@ async function commit<T>({ study, files }: Target, store: (tx: Db) => Promise<T>
     for (const path of uncommitted) rmSync(path, { force: true });
   });
   const { result, settled } = await inImport(db, async (tx) => {
-    await syncPrompts(tx, study);
     const result = await store(tx);
     for (const [name, content] of files) {
       writeFileSync(join(study.folder, name), content, { flag: "wx" });
@@ -70,6 +69,9 @@ function print(what: string, { added, changed, unchanged }: Tally): void {
 
 async function runSplit(folder: string | undefined, options: { url?: string }): Promise<void> {
   if (folder !== undefined && options.url !== undefined) throw new UserError("Give a folder or --url, not both.");
+  if (folder !== undefined && resolve(folder) === process.cwd() && existsSync("results/raw_outputs.csv")) {
+    throw new UserError("The clone's prompts.csv would become your study's; run this from another, empty folder.");
+  }
   const target = targetHere(SPLIT_STUDY);
   const { study } = target;
   const url = options.url ?? readEnvironment(study.folder).variables.SPLIT_DATA_URL ?? SPLIT_URL;
@@ -77,6 +79,7 @@ async function runSplit(folder: string | undefined, options: { url?: string }): 
   const published = await readSplit(folder === undefined ? splitDownload(url) : splitFolder(folder));
   const { instructions, warnings } = published;
   const tallies = await commit(target, async (tx) => {
+    await syncPrompts(tx, study);
     if (instructions && (await lacksInstructions(tx, study))) target.files.set(INSTRUCTIONS_FILE, `${instructions}\n`);
     return importSplit(tx, study, published);
   });

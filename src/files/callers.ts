@@ -3,6 +3,7 @@ import type { Db } from "../db/connection.ts";
 import { judges, judgments, models, responses } from "../db/schema/material.ts";
 import { modelSchema } from "../study/schema.ts";
 import { isCallable, type Study } from "../study/study.ts";
+import { firstOfEach } from "./store.ts";
 import { type Place, quoted, refuse } from "./table/input-file.ts";
 
 const LISTS = {
@@ -18,9 +19,15 @@ export async function registerImported(
   uses: { id: string; at: Place }[],
 ): Promise<void> {
   const { noun, table, results, owner } = LISTS[list];
-  for (const [id, at] of new Map(uses.toReversed().map((use) => [use.id, use.at]))) {
+  for (const { id, at } of firstOfEach(uses, (use) => use.id)) {
     if (!modelSchema.shape.id.safeParse(id).success) refuse(at, `the ${noun}'s name ${quoted(id)} is too long`);
-    const [stored] = await tx.select().from(table).where(eq(table.id, id));
+    const all = await tx.select().from(table);
+    const stored = all.find((entry) => entry.id === id);
+    const uncalled = [...all.filter(({ imported }) => imported), ...study[list].filter((entry) => !isCallable(entry))];
+    const twin = uncalled.find((entry) => entry.id !== id && entry.id.toLowerCase() === id.toLowerCase());
+    if (twin && !stored) {
+      refuse(at, `the ${noun} "${id}" differs only in case from "${twin.id}"; spell them alike, or rename one`);
+    }
     const own =
       stored?.imported === false ? await tx.select({ owner }).from(results).where(eq(owner, id)).limit(1) : [];
     if (own.length > 0) {

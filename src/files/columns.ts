@@ -36,7 +36,7 @@ export function cached<T>(column: string, read: Column<T>): Column<T> {
   };
 }
 
-const folded = (name: string): string => name.toLowerCase().replaceAll("_", " ");
+const folded = (name: string): string => name.normalize("NFKC").toLowerCase().replaceAll("_", " ").replace(/\.$/, "");
 
 /** A column of labels, in which "stress" is "Stress". It gives the spelling in `known`, or else the first one met. */
 export function labelColumn(column: string, known: readonly string[] = []): Column {
@@ -67,6 +67,14 @@ export function idColumn(column: string): Column {
   });
 }
 
+/**
+ * A column of models or judges. A study may call a "gemini" and have imported a "Gemini", so there the names are taken
+ * as written, and checked when they are stored.
+ */
+export function callerColumn(column: string, study: Study | undefined): Column {
+  return study ? cached(column, (row) => nameIn(row, column)) : idColumn(column);
+}
+
 /** With a study, only its languages are accepted. */
 export function languageColumn(study?: Study): Column {
   return cached("language", (row) => {
@@ -84,12 +92,13 @@ export function languageColumn(study?: Study): Column {
 
 export function choiceIn<T extends string>(row: Row, column: string, choices: readonly T[]): T {
   const written = nameIn(row, column);
-  const choice = choices.find((name) => name === written.toLowerCase());
+  const choice = choices.find((name) => name === folded(written));
   return choice ?? refuse(row.at, `"${column}" must be ${choices.join(" or ")}, not ${quoted(written)}`);
 }
 
 export function scoreIn(row: Row, column: string): number {
-  const written = nameIn(row, column).replace(/^'/, "");
+  const written = textIn(row, column).normalize("NFKC").replace(/^'/, "");
+  if (written === "") refuse(row.at, `"${column}" is empty; fill it in or delete the ${row.at.unit}`);
   const score = /^\+?\d+([.,]\d*)?(e[+-]?\d+)?$/i.test(written) ? Number(written.replace(",", ".")) : Number.NaN;
   if (SCALE.some((point) => point === score)) return score;
   const mend = score === 0 ? `if it stands for a failure, delete the ${row.at.unit}` : "correct it";

@@ -6,6 +6,7 @@ import { studyChanges } from "../db/schema/study.ts";
 import type { Study } from "../study/study.ts";
 import { judgmentsTable, promptsTable, responsesTable } from "./export/material.ts";
 import { completionCodesTable, promptReviewsTable, ratersTable, ratingsTable } from "./export/raters.ts";
+import { redact } from "./redact.ts";
 import { SCORE_COLUMNS } from "./scores-file.ts";
 import { toCsv } from "./table/write.ts";
 
@@ -17,7 +18,7 @@ async function callsTable(db: Db): Promise<string> {
   const rows = await db.select(fields).from(calls).orderBy(id);
   return toCsv<string>(
     Object.keys(fields),
-    rows.map((row) => ({ ...row, settings: JSON.stringify(row.settings) })),
+    rows.map((row) => ({ ...row, settings: JSON.stringify(row.settings), detail: redact(row.detail ?? "") })),
   );
 }
 

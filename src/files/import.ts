@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Db } from "../db/connection.ts";
 import { UserError } from "../study/errors.ts";
 import type { Study } from "../study/study.ts";
@@ -46,5 +46,10 @@ async function readKind(kind: TableKind, file: InputFile, study: Study): Promise
 
 export async function readImport(kind: TableKind, file: InputFile, study: Study): Promise<PendingImport> {
   const { ignored, store } = await readKind(kind, file, study);
-  return { ignored, store: (db) => inImport(db, store) };
+  const isOwnFile = kind === "prompts" && resolve(study.folder, file.name) === study.promptsFile;
+  const afterOwnPrompts = async (tx: Db): Promise<Tally> => {
+    const synced = await syncPrompts(tx, study);
+    return isOwnFile ? synced : store(tx);
+  };
+  return { ignored, store: (db) => inImport(db, afterOwnPrompts) };
 }

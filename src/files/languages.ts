@@ -22,7 +22,7 @@ function namedLanguages(): Map<string, string> {
 
 /** The code behind "UA", "uk_UA", "ukr", "Ukrainian" or «українська». A code in `known` is preferred. */
 export function languageCode(written: string, known: readonly string[] = []): string {
-  const tag = written.trim().toLowerCase().replace("_", "-");
+  const tag = written.normalize("NFKC").trim().toLowerCase().replace("_", "-").replace(/\.$/, "");
   const exact = known.find((code) => code.toLowerCase() === tag);
   if (exact) return exact;
   // UA is the country's code, and the published files use it for the language.

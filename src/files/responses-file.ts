@@ -1,9 +1,9 @@
 import type { Study } from "../study/study.ts";
 import {
+  callerColumn,
   choiceIn,
   commonAlias,
   idColumn,
-  labelColumn,
   languageColumn,
   refuseDuplicate,
   requiredText,
@@ -36,10 +36,7 @@ export async function readResponses(
   study: Study,
 ): Promise<{ rows: ResponseRow[]; ignored: string[] }> {
   const prompt = idColumn("prompt");
-  const model = labelColumn(
-    "model",
-    study.models.map(({ id }) => id),
-  );
+  const model = callerColumn("model", study);
   const language = languageColumn(study);
   const found = new Map<string, ResponseRow>();
   const ignored = await readTable(file, LAYOUT, (row) => {

@@ -6,6 +6,7 @@ import type { Study } from "../study/study.ts";
 import {
   type Column,
   cached,
+  callerColumn,
   choiceIn,
   commonAlias,
   idColumn,
@@ -53,9 +54,9 @@ function dimensionColumn(study: Study | undefined): Column {
 function scoreColumns(study: Study | undefined): Column<ScoreRow> {
   const prompt = idColumn("prompt");
   const category = labelColumn("category", study?.categories.map(({ id }) => id) ?? Object.keys(CATEGORY_NAMES));
-  const model = labelColumn("model", study?.models.map(({ id }) => id) ?? []);
+  const model = callerColumn("model", study);
   const language = languageColumn(study);
-  const raters = { human: idColumn("rater"), judge: labelColumn("rater", study?.jury.map(({ id }) => id) ?? []) };
+  const raters = { human: idColumn("rater"), judge: callerColumn("rater", study) };
   const kindOf = cached("kind", (row) => choiceIn(row, "kind", ["human", "judge"] as const));
   const dimension = dimensionColumn(study);
   const score = cached("score", (row) => scoreIn(row, "score"));
@@ -97,7 +98,12 @@ export function readScores(
     }
     const first = categories.get(prompt);
     if (!first) categories.set(prompt, { category, number: at.number });
-    else if (first.category !== category) refuseDuplicate(at, first.number, `the category of ${quoted(prompt)}`);
+    else if (first.category !== category) {
+      refuse(
+        at,
+        `${prompt} is under ${quoted(category)} here and ${quoted(first.category)} in ${at.unit} ${first.number}; give it one category`,
+      );
+    }
 
     const key =
       responseNumber(`${prompt}\n${model}\n${language}`) * 2 ** 26 + questionNumber(`${kind}\n${rater}\n${dimension}`);

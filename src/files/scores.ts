@@ -7,16 +7,10 @@ import { storeRatings } from "./ratings.ts";
 import { storedResponses, storeResponses } from "./responses.ts";
 import { describeResponse, responseKey } from "./responses-file.ts";
 import { NO_CATEGORY } from "./scores-file.ts";
-import { type Tally, tally } from "./store.ts";
+import { firstOfEach, type Tally, tally } from "./store.ts";
 import { type Place, quoted, refuse } from "./table/input-file.ts";
 
 export type PlacedScore = ScoreRow & { at: Place };
-
-function firstOfEach(rows: PlacedScore[], keyOf: (row: PlacedScore) => string): PlacedScore[] {
-  const first = new Map<string, PlacedScore>();
-  for (const row of rows) if (!first.has(keyOf(row))) first.set(keyOf(row), row);
-  return [...first.values()];
-}
 
 /** In a study without any response text, scores bring their own prompts and responses, for texts to follow. */
 async function storeSubjects(tx: Db, study: Study, rows: PlacedScore[]): Promise<void> {

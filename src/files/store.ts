@@ -14,6 +14,12 @@ export function tally(total: number, added: number, changed = 0): Tally {
   return { added, changed, unchanged: total - added - changed };
 }
 
+export function firstOfEach<T>(rows: T[], keyOf: (row: T) => string): T[] {
+  const first = new Map<string, T>();
+  for (const row of rows) if (!first.has(keyOf(row))) first.set(keyOf(row), row);
+  return [...first.values()];
+}
+
 /** All or nothing, and one import at a time. */
 export function inImport<T>(db: Db, store: (tx: Db) => Promise<T>): Promise<T> {
   return db.transaction(async (tx) => {

@@ -3,6 +3,7 @@ import { decodeText } from "../../study/text-file.ts";
 import { commonAlias, labelColumn, languageColumn, refuseDuplicate, requiredText, scoreIn } from "../columns.ts";
 import type { Verdict } from "../judgments.ts";
 import { type PromptRow, promptsLayout } from "../prompts-file.ts";
+import { redact } from "../redact.ts";
 import { describeResponse, type ResponseId, type ResponseRow, responseKey } from "../responses-file.ts";
 import { type InputFile, quoted, refuse } from "../table/input-file.ts";
 import { readTable } from "../table/read.ts";
@@ -35,14 +36,6 @@ export interface Published {
   /** The system prompt that the published models were given. */
   instructions: string | undefined;
   warnings: string[];
-}
-
-/** The published error messages name the author's account and key. */
-export function redact(message: string): string {
-  return message
-    .replace(/\b(user|org)_(?!id\b)[A-Za-z0-9]{8,}/g, "$1_REDACTED")
-    .replace(/\/keys\/[\w-]+/g, "/keys/REDACTED")
-    .replace(/\bsk-[\w-]{8,}/g, "REDACTED");
 }
 
 /** Prompts come from this file too, since it holds them as the models saw them. */

@@ -67,7 +67,7 @@ function* jsonLines(file: string, text: string): Iterable<[unknown, number]> {
 }
 
 export function looksLikeJson(file: string, text: string): boolean {
-  return /^\s*(\[\s*[{[\]]|\{\s*")/.test(text) || (/\.(jsonl?|ndjson)$/i.test(file) && /^\s*[{[]/.test(text));
+  return /^\s*(\[\s*[{[\]]|\{\s*")/.test(text) || (/\.(jsonl?|ndjson)$/i.test(file) && /\S/.test(text));
 }
 
 /** A list of rows, an object that holds such lists, or one object a line. */
