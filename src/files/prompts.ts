@@ -5,6 +5,7 @@ import type { Db } from "../db/connection.ts";
 import { readFact, writeFact } from "../db/facts.ts";
 import { prompts, promptTexts, responses } from "../db/schema/material.ts";
 import { promptReviews } from "../db/schema/raters.ts";
+import { bundledPath } from "../study/bundled.ts";
 import type { Study } from "../study/study.ts";
 import { type PromptRow, readPrompts } from "./prompts-file.ts";
 import { NO_CATEGORY } from "./scores-file.ts";
@@ -99,7 +100,8 @@ async function dropUnused(tx: Db, ids: string[]): Promise<Set<string>> {
 
 /** Brings the stored prompts in line with the study's own prompts file, if it has one. */
 export async function syncPrompts(db: Db, study: Study): Promise<Tally & { dropped: number }> {
-  if (!study.promptsFile) return { ...tally(0, 0), dropped: 0 };
+  // The sample's file changes with releases, which a researcher could not mend. `loadSampleStudy` looks after it.
+  if (!study.promptsFile || study.folder === bundledPath("studies/sample")) return { ...tally(0, 0), dropped: 0 };
   const { rows } = await readPrompts(await openFile(study.promptsFile), study);
   return inImport(db, async (tx) => {
     const known = new Set((await tx.select({ id: prompts.id }).from(prompts)).map(({ id }) => id));

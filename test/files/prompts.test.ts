@@ -92,6 +92,7 @@ test("loads the bundled sample once", async () => {
   await loadSampleStudy(db, study);
   expect(first.size).toBe((await storedPrompts(db)).size * study.models.length * study.languages.length);
   expect(await storedResponses(db)).toEqual(first);
+  expect(await syncPrompts(db, study)).toEqual({ added: 0, changed: 0, unchanged: 0, dropped: 0 });
 });
 
 test("a sample that a later release has changed still loads", async () => {
