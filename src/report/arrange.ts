@@ -17,6 +17,11 @@ export function chunked<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
+/** As few chunks as hold at most `most` items each, without a stub at the end. */
+export function evenlyChunked<T>(items: readonly T[], most: number): T[][] {
+  return chunked(items, Math.ceil(items.length / Math.ceil(items.length / most)) || 1);
+}
+
 /** Puts rows in the rubric's order within each run that `outer` gives one key. A row with no dimension goes last. */
 export function inRubricOrder<Row extends { dimension?: string }>(
   rows: readonly Row[],

@@ -1,6 +1,7 @@
 import type { Note } from "../analysis/types.ts";
 import { distinct, grouped } from "./arrange.ts";
 import { span, whole } from "./format.ts";
+import type { Names } from "./names.ts";
 
 interface Cautioned {
   caveat?: string | null;
@@ -22,19 +23,27 @@ const sentencesOf = ({ caveat }: Cautioned): string[] => caveat?.split(/(?<=\.) 
 const kindOf = (sentence: string): string => sentence.replace(PROMPT_COUNT, "");
 
 export function cautionsOn(rows: readonly Cautioned[]): Cautions {
-  const kinds = grouped(distinct(rows.flatMap(sentencesOf)), kindOf).map(([kind, alike], index) => {
+  const has = (row: Cautioned, kind: string): boolean => sentencesOf(row).map(kindOf).includes(kind);
+  let signed = 0;
+  const kinds = grouped(distinct(rows.flatMap(sentencesOf)), kindOf).map(([kind, alike]) => {
     const counts = alike.map((sentence) => Number(PROMPT_COUNT.exec(sentence)?.[1]));
     const text = alike.length > 1 ? alike[0].replace(PROMPT_COUNT, `${span(counts, whole)} prompts`) : alike[0];
-    return { kind, text, sign: SIGNS[index] ?? "†".repeat(index) };
+    // A sign on every row would single out none.
+    return { kind, text, sign: rows.every((row) => has(row, kind)) ? "" : (SIGNS[signed++] ?? "†".repeat(signed)) };
   });
   return {
     sentences: kinds.map(({ text }) => text),
-    footnotes: kinds.map(({ sign, text }) => `${sign} ${text}`),
-    signsOf: (row) => {
-      const own = sentencesOf(row).map(kindOf);
-      return kinds.map(({ kind, sign }) => (own.includes(kind) ? sign : "")).join("");
-    },
+    footnotes: kinds.map(({ sign, text }) => `${sign || "Caution:"} ${text}`),
+    signsOf: (row) => kinds.map(({ kind, sign }) => (has(row, kind) ? sign : "")).join(""),
   };
+}
+
+/** The caveats on each main source's rows, for running text. */
+export function cautionsBySource(rows: readonly (Cautioned & { source: string })[], names: Names): string[] {
+  return names.mainSources.flatMap((source) => {
+    const { sentences } = cautionsOn(rows.filter((row) => row.source === source));
+    return sentences.length > 0 ? [`On the result from ${names.scorer(source)}: ${sentences.join(" ")}`] : [];
+  });
 }
 
 /** Why a list lacks rows or values: each reason once, with the first few rows that it concerns. */

@@ -18,7 +18,7 @@ export interface Names {
   scorer(id: string): string;
 }
 
-export const POOLED = "all";
+const POOLED = "all";
 
 const SPLIT_DIMENSIONS = ["empathy", "naturalness", "grounding"];
 

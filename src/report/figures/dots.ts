@@ -38,7 +38,7 @@ export interface Axis {
 
 const STEPS = [0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 20, 50];
 const MOST_TICKS = 5;
-const WIDEST_LABEL = 100;
+const WIDEST_LABEL = 125;
 const INSET = 8;
 const GROUP_HEADING = 19;
 

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
-import { chunked, distinct, grouped } from "../arrange.ts";
-import { reasonsFor } from "../cautions.ts";
-import { ABSENT, signed, span, whole } from "../format.ts";
+import { distinct, evenlyChunked, grouped } from "../arrange.ts";
+import { cautionsBySource, reasonsFor } from "../cautions.ts";
+import { ABSENT, signed } from "../format.ts";
 import type { Report } from "../report.ts";
 import {
   drawPanel,
@@ -23,12 +23,18 @@ const NAMES_WIDTH = 93;
 const ROW_HEIGHT = 28;
 const LABEL_SIZE = 10.5;
 
+function inTwoLines(name: string, width: number): string {
+  const [first = "", ...rest] = linesOf(name, width, LABEL_SIZE);
+  return rest.length > 0 ? `${first}\n${shortened(rest.join(" "), width, LABEL_SIZE)}` : first;
+}
+
 function heatPanel({ names }: Report, gaps: readonly [Gap, ...Gap[]], dimensions: string[], reach: number): Panel {
   const [{ source, model, language }] = gaps;
   const title = `${model} in ${names.language(language)}: ${names.source(source)}`;
   const head = heading(title);
-  const top = head.bottom + 16;
   const width = (PANEL_WIDTH - NAMES_WIDTH) / dimensions.length;
+  const headers = dimensions.map((id) => inTwoLines(names.dimension(id), width - 2));
+  const top = head.bottom + (headers.some((header) => header.includes("\n")) ? 27 : 16);
   const shades = Plot.scale({ color: { type: "linear", scheme: "rdbu", domain: [-reach, reach] } });
   const categories = distinct(gaps.map(({ category }) => category));
   const cells = categories.flatMap((category, row) =>
@@ -44,22 +50,18 @@ function heatPanel({ names }: Report, gaps: readonly [Gap, ...Gap[]], dimensions
       };
     }),
   );
-  const rowNames = categories.map((category, row) => {
-    const [first = "", ...rest] = linesOf(category, NAMES_WIDTH - 4, LABEL_SIZE);
-    const text = rest.length > 0 ? `${first}\n${shortened(rest.join(" "), NAMES_WIDTH - 4, LABEL_SIZE)}` : first;
-    return { x: 0, y: top + (row + 0.5) * ROW_HEIGHT, text };
-  });
-  const columnNames = dimensions.map((id, column) => ({
-    x: NAMES_WIDTH + (column + 0.5) * width,
-    y: top - 8,
-    text: shortened(names.dimension(id), width - 2, LABEL_SIZE),
+  const rowNames = categories.map((category, row) => ({
+    x: 0,
+    y: top + (row + 0.5) * ROW_HEIGHT,
+    text: inTwoLines(category, NAMES_WIDTH - 4),
   }));
+  const columnNames = headers.map((text, column) => ({ x: NAMES_WIDTH + (column + 0.5) * width, y: top - 4, text }));
   return drawPanel(title, top + categories.length * ROW_HEIGHT + 6, [
     head.mark,
     Plot.rect(cells, { x1: "x1", x2: "x2", y1: "y1", y2: "y2", fill: "fill", inset: 1 }),
     texts(cells, { textAnchor: "middle", fill: "ink" }),
     texts(rowNames, { fontSize: LABEL_SIZE }),
-    texts(columnNames, { textAnchor: "middle", fill: MUTED, fontSize: LABEL_SIZE }),
+    texts(columnNames, { textAnchor: "middle", lineAnchor: "bottom", fill: MUTED, fontSize: LABEL_SIZE }),
   ]);
 }
 
@@ -67,18 +69,14 @@ export function heatMapFigure(report: Report): Figure {
   const { categoryGaps: gaps, notes } = report.analysis;
   const reach = Math.max(1.5, ...gaps.map(({ gap }) => 1.1 * Math.abs(gap)));
   const panels = grouped(gaps, ({ source, language, model }) => JSON.stringify([source, language, model])).flatMap(
-    ([, alike]) => chunked(report.names.dimensions, COLUMNS).map((some) => heatPanel(report, alike, some, reach)),
+    ([, alike]) => evenlyChunked(report.names.dimensions, COLUMNS).map((some) => heatPanel(report, alike, some, reach)),
   );
-  const sizes = grouped(gaps, ({ source }) => source).map(([source, rows]) => {
-    const prompts = rows.map(({ n }) => n);
-    return `${span(prompts, whole)} for ${report.names.scorer(source)}`;
-  });
   return {
     id: "categories",
     title: "Language gaps by category",
     caption: "Red is a decline and blue a gain. A star marks the verdicts “worse” and “better”.",
     legend: [],
     panels,
-    notes: gaps.length > 0 ? [`Prompts per cell: ${sizes.join("; ")}.`] : reasonsFor(notes, "categoryGaps"),
+    notes: gaps.length > 0 ? cautionsBySource(gaps, report.names) : reasonsFor(notes, "categoryGaps"),
   };
 }

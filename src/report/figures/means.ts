@@ -4,9 +4,6 @@ import type { Report } from "../report.ts";
 import { type DotChart, dotPanels, extentOf } from "./dots.ts";
 import { type Figure, styleOf } from "./panel.ts";
 
-/** The first two styles stand for people and the jury. */
-const FIRST_LANGUAGE_STYLE = 2;
-
 export function meansFigure({ analysis, names }: Report, source: "human" | "jury"): Figure {
   const means = analysis.means.filter((row) => row.source === source);
   const charts = grouped(inRubricOrder(means, names.dimensions), ({ dimension }) => dimension).map(
@@ -15,7 +12,7 @@ export function meansFigure({ analysis, names }: Report, source: "human" | "jury
       groups: grouped(rows, ({ model }) => model).map(([label, alike]) => ({
         label,
         dots: alike.map(({ language, mean, ciLow, ciHigh }) => ({
-          ...styleOf(FIRST_LANGUAGE_STYLE + names.languages.indexOf(language)),
+          ...styleOf(names.languages.indexOf(language)),
           value: mean,
           low: ciLow,
           high: ciHigh,

@@ -22,7 +22,7 @@ export interface Picture {
   height: number;
 }
 
-export const FONTS = "'DejaVu Sans', Verdana, sans-serif";
+const FONTS = "'DejaVu Sans', Verdana, sans-serif";
 
 const MARGIN = 14;
 const GUTTER = 24;

@@ -28,13 +28,13 @@ const LABEL_HEIGHT = 13;
 const LEAST_HEIGHT = 180;
 
 /** Moves labels just far enough apart to be read, and no lower than `floor`. */
-function spread(labels: { y: number; text: string }[], floor: number): { y: number; text: string }[] {
+function spread<Label extends { y: number }>(labels: Label[], floor: number): Label[] {
   let above = Number.NEGATIVE_INFINITY;
   return labels
     .toSorted((a, b) => a.y - b.y)
-    .map(({ y, text }, index) => {
-      above = Math.min(Math.max(y, above + LABEL_HEIGHT), floor - (labels.length - 1 - index) * LABEL_HEIGHT);
-      return { y: above, text };
+    .map((label, index) => {
+      above = Math.min(Math.max(label.y, above + LABEL_HEIGHT), floor - (labels.length - 1 - index) * LABEL_HEIGHT);
+      return { ...label, y: above };
     });
 }
 
@@ -45,7 +45,7 @@ function slopePanel(title: string, ends: string[], slopes: Slope[], range: { min
   const yOf = (value: number): number => bottom - ((value - range.min) / (range.max - range.min)) * (bottom - top);
   const lines = slopes.map((slope) => ({ ...slope, x1: LEFT, x2: RIGHT, y1: yOf(slope.from), y2: yOf(slope.to) }));
   const ticks = ticksOf(range).map((tick) => ({ x: 0, y: yOf(tick), text: tickLabel(tick) }));
-  const starts = lines.map(({ y1, from }) => ({ y: y1, text: fixed(from) }));
+  const starts = lines.map(({ y1, from, colour }) => ({ y: y1, text: fixed(from), colour }));
   const finishes = lines.map(({ y2, to, label }) => ({
     y: y2,
     text: `${fixed(to)} ${shortened(label, PANEL_WIDTH - RIGHT - 40)}`,
@@ -63,7 +63,7 @@ function slopePanel(title: string, ends: string[], slopes: Slope[], range: { min
     ),
     texts(
       spread(starts, bottom).map((label) => ({ ...label, x: LEFT - 9 })),
-      { textAnchor: "end" },
+      { textAnchor: "end", fill: "colour" },
     ),
     texts(spread(finishes, bottom).map((label) => ({ ...label, x: RIGHT + 9 }))),
     texts(

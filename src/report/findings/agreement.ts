@@ -1,7 +1,7 @@
 import type { AgreementRow } from "../../analysis/types.ts";
-import { distinct, grouped, inRubricOrder } from "../arrange.ts";
+import { grouped, inRubricOrder } from "../arrange.ts";
 import { cautionsOn, reasonsFor } from "../cautions.ts";
-import { capitalised, fixed, listOf, signed, span, withInterval } from "../format.ts";
+import { fixed, listOf, signed, span, withInterval } from "../format.ts";
 import { withoutIdlePooling } from "../names.ts";
 import type { Report } from "../report.ts";
 import type { Answer } from "./gaps.ts";
@@ -10,11 +10,11 @@ import type { Answer } from "./gaps.ts";
 export const STRENGTHS = { moderate: 0.4, strong: 0.7 };
 
 function agreementInWords({ pearson, pearsonLow, pearsonHigh }: AgreementRow): string {
-  if (pearson === null || pearsonLow === null || pearsonHigh === null) return "cannot be assessed yet";
-  if (pearsonHigh < 0) return "is negative";
-  if (pearsonLow <= 0) return "cannot be told from none";
-  if (pearson < STRENGTHS.moderate) return "is weak";
-  return pearson < STRENGTHS.strong ? "is moderate" : "is strong";
+  if (pearson === null || pearsonLow === null || pearsonHigh === null) return "agreement that cannot be assessed yet";
+  if (pearsonHigh < 0) return "a negative correlation";
+  if (pearsonLow <= 0) return "no clear agreement";
+  if (pearson < STRENGTHS.moderate) return "weak agreement";
+  return pearson < STRENGTHS.strong ? "moderate agreement" : "strong agreement";
 }
 
 function inOneLanguage({ names, analysis }: Report, language: string, rows: readonly AgreementRow[]): string {
@@ -27,11 +27,11 @@ function inOneLanguage({ names, analysis }: Report, language: string, rows: read
   });
   const where = names.languages.includes(language) ? `In ${names.language(language)}` : "With the languages pooled";
   const human = names.scorer("human");
-  const sentences = [`${where}, the jury's agreement with ${human} ${clauses.join("; it ")}.`];
+  const sentences = [`${where}, the jury and ${human} show ${clauses.join("; ")}.`];
   const peers = analysis.raterAgreement.flatMap((row) => (row.language === language ? (row.pearson ?? []) : []));
   if (peers.length > 0) sentences.push(`For comparison, one rater agrees with the others at r = ${span(peers)}.`);
   const biases = rows.flatMap(({ bias }) => bias ?? []);
-  if (biases.length > 0) sentences.push(`Its mean error (jury minus human) is ${span(biases, signed)} points.`);
+  if (biases.length > 0) sentences.push(`The mean error (jury minus human) is ${span(biases, signed)} points.`);
   return sentences.join(" ");
 }
 
@@ -42,13 +42,13 @@ function altTestInWords({ analysis, names }: Report): string {
   }
   const byJudge = grouped(analysis.altTest, ({ judge }) => judge);
   const passes = byJudge.map(
-    ([judge, rows]) => `${names.scorer(judge)} in ${rows.filter((row) => row.passes).length} of ${rows.length}`,
+    ([judge, rows]) => `${names.scorer(judge)} passes ${rows.filter((row) => row.passes).length} of ${rows.length}`,
   );
   const first = byJudge[0]?.[1] ?? [];
   const constant = first.filter(({ constantWinningRate }) => constantWinningRate >= 0.5).length;
   return (
-    `The alt-test asks, for each language and dimension, whether a judge could replace a rater. It is passed by ` +
-    `${listOf(passes)}. A judge that always gives the same score passes in ${constant} of ${first.length}.`
+    `The alt-test asks, for each language and dimension, whether a judge could replace a rater. Of these tests, ` +
+    `${listOf(passes)}. A judge that always gives the same score passes ${constant} of ${first.length}.`
   );
 }
 
@@ -81,7 +81,7 @@ export function agreementAnswer(report: Report): Answer {
     ["alpha", cautionsOn(analysis.reliability).sentences],
   ] as const;
   return {
-    findings: [...findings, ...reliabilityInWords(report)].map(capitalised),
-    cautions: cautions.flatMap(([about, said]) => (said.length > 0 ? `On ${about}: ${distinct(said).join(" ")}` : [])),
+    findings: [...findings, ...reliabilityInWords(report)],
+    cautions: cautions.flatMap(([about, said]) => (said.length > 0 ? `On ${about}: ${said.join(" ")}` : [])),
   };
 }

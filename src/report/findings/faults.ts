@@ -1,6 +1,6 @@
 import type { FaultRow } from "../../analysis/types.ts";
 import { grouped } from "../arrange.ts";
-import { reasonsFor } from "../cautions.ts";
+
 import { counted, listOf, whole } from "../format.ts";
 import { inWords } from "../names.ts";
 import type { Report } from "../report.ts";
@@ -22,7 +22,7 @@ function faultsOf(row: FaultRow): string {
 }
 
 function countedFaults({ analysis, names }: Report): string[] {
-  if (analysis.faults.length === 0) return reasonsFor(analysis.notes, "faults");
+  if (analysis.faults.length === 0) return ["Faults cannot be counted without the text of the responses."];
   return grouped(analysis.faults, ({ language }) => language).map(([id, rows]) => {
     const language = names.language(id);
     const clean = rows.filter((row) => !faultsOf(row)).map(({ model }) => model);

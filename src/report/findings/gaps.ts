@@ -1,7 +1,7 @@
 import type { ContrastRow, GapRow, Verdict } from "../../analysis/types.ts";
 import { distinct, grouped } from "../arrange.ts";
-import { cautionsOn, reasonsFor } from "../cautions.ts";
-import { capitalised, fixed, listOf, signed, withInterval } from "../format.ts";
+import { cautionsBySource } from "../cautions.ts";
+import { capitalised, counted, fixed, listOf, signed, withInterval } from "../format.ts";
 import type { Report } from "../report.ts";
 
 type Gap = Omit<GapRow, "dimension">;
@@ -36,13 +36,12 @@ function verdictsInWords({ names, analysis }: Report, rows: readonly [Gap, ...Ga
   return sentences.map((sentence) => `${capitalised(sentence)}.`).join(" ");
 }
 
-function missedByJury({ names }: Report, rows: readonly Gap[]): string[] {
+function missedByJury(rows: readonly Gap[]): string[] {
   const missed = modelsWith(rows, "worse", "better");
-  if (!missed) return [];
-  return [`The part of the gap that ${names.scorer("human")} found and the jury misses is significant for ${missed}.`];
+  return missed ? [`The human gap minus the jury's differs from zero for ${missed}.`] : [];
 }
 
-function contrastsInWords({ names }: Report, rows: readonly ContrastRow[]): string[] {
+function contrastsInWords(rows: readonly ContrastRow[]): string[] {
   const clear = rows.filter(({ verdict }) => verdict === "worse" || verdict === "better");
   if (clear.length === 0) return [];
   const named = clear
@@ -53,8 +52,7 @@ function contrastsInWords({ names }: Report, rows: readonly ContrastRow[]): stri
       return `${behind}'s gap lies ${fixed(Math.abs(gap))} below ${ahead}'s`;
     });
   const more = clear.length > named.length ? `; in all, ${clear.length} of ${rows.length} pairs differ` : "";
-  const scorer = names.scorer(clear[0]?.source ?? "human");
-  return [`Comparing models as scored by ${scorer}, ${listOf(named)}${more}.`];
+  return [`Between models,  ${listOf(named)}${more}.`];
 }
 
 /** Whether the human verdicts survive a change in who is counted. */
@@ -67,31 +65,33 @@ function robustness(when: string, main: readonly Gap[], alternative: readonly Ga
   return [changed.length > 0 ? `${when}, the verdict becomes ${listOf(changed)}.` : `${when}, no verdict changes.`];
 }
 
-function cautionsFor({ names }: Report, rows: readonly Gap[]): string[] {
-  return names.mainSources.flatMap((source) => {
-    const { sentences } = cautionsOn(rows.filter((row) => row.source === source));
-    return sentences.length > 0 ? [`On the result from ${names.scorer(source)}: ${sentences.join(" ")}`] : [];
-  });
+function sharedVerdicts({ analysis: { gaps }, names }: Report): string[] {
+  const keyOf = ({ model, language, dimension }: GapRow): string => JSON.stringify([model, language, dimension]);
+  const ofJury = new Map(gaps.filter(({ source }) => source === "jury").map((row) => [keyOf(row), row.verdict]));
+  const decided = gaps.filter(
+    (row) => row.source === "human" && row.verdict !== "inconclusive" && ofJury.has(keyOf(row)),
+  );
+  if (decided.length === 0) return [];
+  const same = decided.filter((row) => ofJury.get(keyOf(row)) === row.verdict).length;
+  return [
+    `Of the ${counted(decided.length, "gap")} on which ${names.scorer("human")} reached a verdict, the jury reaches the same on ${same}.`,
+  ];
 }
 
 export function overallAnswer(report: Report): Answer {
-  const rows = report.analysis.overallGaps.filter(({ source }) => report.names.mainSources.includes(source));
-  if (report.names.dimensions.length < 2) return { findings: [], cautions: [] };
-  return {
-    findings: grouped(rows, ({ language, source }) => `${language} ${source}`).map(([, alike]) =>
-      verdictsInWords(report, alike).replace(/^./, (first) => `Averaged over the dimensions, ${first.toLowerCase()}`),
-    ),
-    cautions: cautionsFor(report, rows),
-  };
+  const { analysis, names } = report;
+  if (names.dimensions.length < 2) return { findings: [], cautions: [] };
+  const rows = analysis.overallGaps.filter(({ source }) => names.mainSources.includes(source));
+  const averaged = grouped(rows, ({ language, source }) => `${language} ${source}`).map(([, alike]) =>
+    verdictsInWords(report, alike).replace(/^./, (first) => `Averaged over the dimensions, ${first.toLowerCase()}`),
+  );
+  return { findings: [...averaged, ...sharedVerdicts(report)], cautions: cautionsBySource(rows, names) };
 }
 
 export function dimensionAnswer(report: Report, dimension: string): Answer {
   const { analysis, names } = report;
   const gaps = analysis.gaps.filter((row) => row.dimension === dimension);
-  if (gaps.length === 0) {
-    const reasons = analysis.gaps.length > 0 ? ["Too few prompts are scored."] : reasonsFor(analysis.notes, "gaps");
-    return { findings: [["This cannot be computed yet.", ...reasons].join(" ")], cautions: [] };
-  }
+  if (gaps.length === 0) return { findings: ["Too few prompts are scored in both languages yet."], cautions: [] };
   const findings = distinct(gaps.map(({ language }) => language)).flatMap((language) => {
     const from = <Row extends GapRow>(rows: readonly Row[], source: string): Row[] =>
       rows.filter((row) => row.source === source && row.language === language && row.dimension === dimension);
@@ -99,10 +99,10 @@ export function dimensionAnswer(report: Report, dimension: string): Answer {
     const bilingual = from(analysis.bilingualGaps, "human");
     const everyoneIsBilingual = JSON.stringify(bilingual) === JSON.stringify(human);
     const additions = (source: string): string[] => {
-      if (source === "jury") return missedByJury(report, from(gaps, "human-minus-jury"));
+      if (source === "jury") return missedByJury(from(gaps, "human-minus-jury"));
       if (source !== "human") return [];
       return [
-        ...contrastsInWords(report, from(analysis.contrasts, source)),
+        ...contrastsInWords(from(analysis.contrasts, source)),
         ...robustness("Among people who rated both languages", human, everyoneIsBilingual ? [] : bilingual),
         ...robustness("With the excluded raters put back", human, from(analysis.gapsWithExcluded, source)),
       ];
@@ -113,5 +113,5 @@ export function dimensionAnswer(report: Report, dimension: string): Answer {
       return [`Too few prompts are scored by ${names.scorer(source)} for a gap in ${names.language(language)}.`];
     });
   });
-  return { findings, cautions: cautionsFor(report, gaps) };
+  return { findings, cautions: cautionsBySource(gaps, names) };
 }

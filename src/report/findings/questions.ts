@@ -1,3 +1,4 @@
+import { reasonsFor } from "../cautions.ts";
 import { counted, listOf } from "../format.ts";
 import type { Report } from "../report.ts";
 import { agreementAnswer } from "./agreement.ts";
@@ -7,8 +8,6 @@ import { type Answer, dimensionAnswer, overallAnswer } from "./gaps.ts";
 export interface Question extends Answer {
   question: string;
 }
-
-const FAULTS = "Which linguistic faults appear?";
 
 function basis({ analysis, names, humanOrigin }: Report): string {
   const { coverage, leftOut } = analysis;
@@ -47,26 +46,33 @@ function separatePools({ analysis }: Report): string[] {
   ];
 }
 
-/** A summary, then SPLIT's four questions, or as many as the study's own dimensions give. */
-export function answerQuestions(report: Report): Question[] {
-  const { names } = report;
-  const overall = overallAnswer(report);
-  const faults = faultFindings(report);
+/** SPLIT's first three questions, or as many as the study's own dimensions give. */
+function languageQuestions(report: Report): Question[] {
+  const { analysis, names } = report;
+  const faults = { question: "Which linguistic faults appear?", findings: faultFindings(report), cautions: [] };
+  if (analysis.gaps.length === 0) {
+    const finding = ["This cannot be computed yet.", ...reasonsFor(analysis.notes, "gaps")].join(" ");
+    return [{ question: "How do the scores differ between the languages?", findings: [finding], cautions: [] }, faults];
+  }
   const byDimension = names.dimensions.map((dimension): Question => {
     const answer = dimensionAnswer(report, dimension);
     const name = dimension === "grounding" ? "cultural grounding" : names.dimension(dimension).toLowerCase();
     if (dimension !== "naturalness") return { question: `How does ${name} differ between the languages?`, ...answer };
     const question = `Which linguistic faults appear, and how does ${name} differ?`;
-    return { question, findings: [...faults, ...answer.findings], cautions: answer.cautions };
+    return { question, findings: [...faults.findings, ...answer.findings], cautions: answer.cautions };
   });
+  return names.dimensions.includes("naturalness") ? byDimension : [...byDimension, faults];
+}
+
+export function answerQuestions(report: Report): Question[] {
+  const overall = overallAnswer(report);
   return [
     {
       question: "In short",
       findings: [basis(report), ...overall.findings],
       cautions: [...overall.cautions, ...separatePools(report)],
     },
-    ...byDimension,
-    ...(names.dimensions.includes("naturalness") ? [] : [{ question: FAULTS, findings: faults, cautions: [] }]),
+    ...languageQuestions(report),
     { question: "How far does the jury agree with people?", ...agreementAnswer(report) },
   ];
 }

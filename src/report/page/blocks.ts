@@ -1,7 +1,7 @@
 import { html, raw } from "hono/html";
 import { type Figure, FONT_SIZE, legendPanel, PANEL_WIDTH, type Panel } from "../figures/panel.ts";
 import { printable } from "../format.ts";
-import type { Table } from "../tables/table.ts";
+import type { Heading, Table } from "../tables/table.ts";
 
 /** The `html` tag escapes whatever it is given, except other markup. */
 export type Markup = ReturnType<typeof html>;
@@ -11,7 +11,7 @@ export function paragraphs(texts: readonly string[], kind = "text"): Markup[] {
 }
 
 function panelSvg({ title, width, height, marks }: Panel): Markup {
-  return html`<svg viewBox="0 0 ${width} ${height}" font-size="${FONT_SIZE}" role="img" aria-label="${title}">${raw(marks)}</svg>\n`;
+  return html`<svg viewBox="0 0 ${width} ${height}" font-size="${FONT_SIZE}" text-anchor="middle" role="img" aria-label="${title}">${raw(marks)}</svg>\n`;
 }
 
 export function figureBlock(
@@ -30,11 +30,16 @@ ${paragraphs(notes, "note")}
 </figure>\n`;
 }
 
+/** In print a cell may break before an interval, but not inside it. */
+function tableCell(text: string, kind: Heading["kind"] | undefined): Markup {
+  return html`<td class="${kind}">${kind === "number" ? text.replace(", ", ",\u00a0") : text}</td>`;
+}
+
 function grid({ title, headings, groups, notes }: Table): Markup {
   const bodies = groups.map(
     ({ label, rows }) => html`<tbody>
 ${label && html`<tr class="group"><th scope="rowgroup" colspan="${headings.length}"><span>${label}</span></th></tr>`}
-${rows.map((cells) => html`<tr>${cells.map((cell, i) => html`<td class="${headings[i]?.kind}">${cell}</td>`)}</tr>\n`)}
+${rows.map((cells) => html`<tr>${cells.map((cell, i) => tableCell(cell, headings[i]?.kind))}</tr>\n`)}
 </tbody>`,
   );
   return html`<div class="scroll" role="region" aria-label="${title}" tabindex="0"><table>

@@ -6,19 +6,16 @@ import { inWords } from "../names.ts";
 import type { Report } from "../report.ts";
 import { type Markup, paragraphs } from "./blocks.ts";
 
-/** Some judges answer with an object of reasons, one for each dimension. */
+const FIELD = /(["'])(\w+)\1: ?(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")(?:, ?)?/g;
+
+/** Some judges give an object with a reason for each dimension, which is stored in JSON's or Python's notation. */
 function readable(explanation: string): string {
-  try {
-    const parsed: unknown = JSON.parse(explanation);
-    if (typeof parsed !== "object" || parsed === null) return explanation;
-    const lines = Object.entries(parsed).map(
-      ([name, reason]) =>
-        `${capitalised(inWords(name))}: ${typeof reason === "string" ? reason : JSON.stringify(reason)}`,
-    );
-    return lines.join("\n");
-  } catch {
-    return explanation;
-  }
+  if (explanation.replace(FIELD, "") !== "{}") return explanation;
+  const lines = [...explanation.matchAll(FIELD)].map(
+    ([, , name = "", single, double = ""]) =>
+      `${capitalised(inWords(name))}: ${(single ?? double).replace(/\\(["'\\])/g, "$1")}`,
+  );
+  return lines.join("\n");
 }
 
 function example({ analysis, names }: Report, row: DisagreementRow, index: number): Markup {
@@ -32,10 +29,10 @@ function example({ analysis, names }: Report, row: DisagreementRow, index: numbe
       ({ judge, score, explanation }) =>
         html`<dt>${printable(judge)} gave ${score}</dt><dd>${printable(readable(explanation ?? "No reason is on record."))}</dd>\n`,
     );
-  const human = `${names.source("human")} ${fixed(row.human)}${row.raters > 1 ? ` (${counted(row.raters, "rater")})` : ""}`;
+  const human = `${names.scorer("human")} ${fixed(row.human)}${row.raters > 1 ? ` (${counted(row.raters, "rater")})` : ""}`;
   return html`<details class="example" ${index === 0 && "open"}>
-<summary><b>${printable(`${names.dimension(row.dimension)}: ${human}, jury ${fixed(row.jury)}`)}</b>
-<span>${printable(`${model} · ${names.language(language)} · ${prompt}`)}</span></summary>
+<summary><b>${printable(`${model} · ${names.language(language)} · ${prompt}`)}</b>
+<span>${printable(`${names.dimension(row.dimension)}: ${human}, jury ${fixed(row.jury)}`)}</span></summary>
 <dl>${quote("The message", row.promptText)}${quote(`${model}'s response`, row.text)}${reasons}</dl>
 </details>\n`;
 }

@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import { INSTRUCTIONS } from "../../study/defaults.ts";
 import { dimensionText, type Study } from "../../study/study.ts";
 import { grouped } from "../arrange.ts";
 import { STRENGTHS } from "../findings/agreement.ts";
@@ -63,26 +64,34 @@ function humanRatings({ humanOrigin, study, names }: Report): string[] {
   ];
 }
 
-function describeCaller({ id, imported, model, provider, temperature }: Caller): string {
+function describeCaller({ id, model, provider, temperature }: Caller): string {
   const facts = [
     ...(model ? [provider ? `${model} through ${provider}` : model] : []),
     ...(temperature === undefined ? [] : [`temperature ${temperature}`]),
-    ...(imported ? ["imported, not called by this study"] : []),
   ];
   return facts.length > 0 ? `${id} (${facts.join(", ")})` : id;
 }
 
 function callers({ names }: Report, role: "Models" | "Judges", all: readonly Caller[]): Markup[] {
-  return grouped(all, ({ instructions }) => JSON.stringify(instructions)).map(([, alike]) => {
-    const [{ instructions }] = alike;
-    const told = instructions.length > 0 ? "The instructions were:" : "The instructions are not on record here.";
+  return grouped(all, ({ imported, instructions }) => JSON.stringify([imported, instructions])).map(([, alike]) => {
+    const [{ imported, instructions }] = alike;
+    const origin = imported ? " Their results were imported, not obtained by this study." : "";
+    const told = instructions.length > 0 ? "Their instructions were:" : "Their instructions are not on record.";
     const quotes = instructions.map(({ language, text }) => {
       const quote = html`<blockquote dir="auto">${printable(text)}</blockquote>`;
       if (language === undefined) return quote;
       return html`<details><summary>For responses in ${names.language(language)}</summary>${quote}</details>\n`;
     });
-    return html`${paragraphs([`${role}: ${listOf(alike.map(describeCaller))}. ${told}`])}${quotes}`;
+    return html`${paragraphs([`${role}: ${listOf(alike.map(describeCaller))}.${origin} ${told}`])}${quotes}`;
   });
+}
+
+/** An import of the published study may bring the paper's instructions, but nothing ties them to a response. */
+function listedInstructions({ study, record }: Report): Markup[] {
+  if (!study || study.instructions === INSTRUCTIONS || !record?.models.every(({ imported }) => imported)) return [];
+  const lead =
+    "The study lists these instructions for models. It cannot confirm that imported responses were written under them.";
+  return [...paragraphs([lead]), html`<blockquote dir="auto">${printable(study.instructions)}</blockquote>`];
 }
 
 function jury({ analysis }: Report): string[] {
@@ -136,7 +145,14 @@ export function methodBlocks(report: Report): Markup[] {
   const { study, record } = report;
   const ethics = study?.researcher.ethics && report.humanOrigin === "bot" ? [`Ethics: ${study.researcher.ethics}`] : [];
   const parts: [string, Markup[]][] = [
-    ["Design", [...paragraphs(design(report)), ...callers(report, "Models", record?.models ?? [])]],
+    [
+      "Design",
+      [
+        ...paragraphs(design(report)),
+        ...callers(report, "Models", record?.models ?? []),
+        ...listedInstructions(report),
+      ],
+    ],
     ["Ratings", [...paragraphs([...humanRatings(report), ...ethics]), ...rubric(report)]],
     ["Jury", [...paragraphs(jury(report)), ...callers(report, "Judges", record?.judges ?? [])]],
     ["Statistics", paragraphs(statistics(report))],

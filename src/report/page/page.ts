@@ -30,17 +30,15 @@ function tablesOr(tables: readonly Table[], whenEmpty: string): Markup[] {
 function sectionsOf(report: Report, { figures, tables }: Contents): [id: string, title: string, blocks: Markup[]][] {
   const unknown = "A file of scores does not record this.";
   const folded = (table: Table): Markup => tableBlock(table, "folded");
+  const [summary = [], ...answers] = answerQuestions(report).map((question) => [answer(question)]);
+  const [forest = [], ...others] = figures.map((figure) => [figureBlock(figure, report.warnings)]);
   return [
-    ["findings", "Findings", answerQuestions(report).map(answer)],
-    ["figures", "Figures", figures.map((figure) => figureBlock(figure, report.warnings))],
+    ["findings", "Findings", [summary, forest, ...answers].flat()],
+    ["figures", "Figures", others.flat()],
     ["tables", "Tables", [...tables.main.map((table) => tableBlock(table)), ...tables.further.map(folded)]],
     ["disagreements", "Disagreements", disagreementBlocks(report)],
     ["left-out", "Left out", tablesOr(tables.leftOut, report.record ? "Nothing was left out." : unknown)],
-    [
-      "changes",
-      "Changes",
-      tablesOr(tables.changes, report.record ? "No setting was changed after rating began." : unknown),
-    ],
+    ["changes", "Changes", tablesOr(tables.changes, report.record ? "No change of settings is on record." : unknown)],
     ["methods", "Methods", [...methodBlocks(report), ...tables.methods.map((table) => tableBlock(table))]],
   ];
 }
@@ -63,7 +61,7 @@ ${raw(readFileSync(bundledPath("assets/report/page.css"), "utf8"))}</style>
 <body>
 <header>
 <h1>${title}</h1>
-<p class="byline">${researcher && `${oneLine(researcher)} · `}Language models across languages, scored by people and by a jury of models</p>
+<p class="byline">${researcher && `${oneLine(researcher)} · `}Evaluation report</p>
 ${paragraphs(report.warnings, "warning")}
 <nav>${sections.map(([id, name]) => html`<a href="#${id}">${name}</a> `)}</nav>
 </header>

@@ -1,4 +1,4 @@
-import { chunked } from "../arrange.ts";
+import { evenlyChunked } from "../arrange.ts";
 import type { Heading, Table } from "./table.ts";
 
 /** A float cannot cross a page, so a longer table continues in another. */
@@ -7,7 +7,7 @@ const LONGEST_CELL = 120;
 
 const COMMANDS = new Map<string, string>([
   ...[..."&%$#_{}"].map((special): [string, string] => [special, `\\${special}`]),
-  // After a line break, LaTeX would read these as its arguments; the last would join into a dash.
+  // At the start of a row, these would be read as arguments of the line break before it.
   ...[..."[]*"].map((special): [string, string] => [special, `{${special}}`]),
   ...Object.entries({
     "\\": "\\textbackslash{}",
@@ -95,7 +95,7 @@ export function latexTable(
   warnings: readonly string[],
 ): string {
   const lines = groups.flatMap(({ label, rows }) => rows.map((cells) => ({ group: label, cells })));
-  const parts = chunked(lines, Math.ceil(lines.length / Math.ceil(lines.length / ROWS_PER_FLOAT)));
+  const parts = evenlyChunked(lines, ROWS_PER_FLOAT);
   const floats = parts.flatMap((part, index) => {
     const words = [index === 0 ? `${title}. ${caption}` : `${title} (continued).`, ...warnings].join(" ");
     return [

@@ -47,7 +47,7 @@ export function meansTable(report: Report): Table {
   });
 }
 
-export function judgeMeansTable(report: Report): Table {
+function judgeMeansTable(report: Report): Table {
   const rows = report.analysis.means.filter(({ source }) => !report.names.mainSources.includes(source));
   return byLanguage(report, rows, {
     id: "means-by-judge",

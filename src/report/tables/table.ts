@@ -61,7 +61,7 @@ export function tabulate<Row extends object>(layout: Layout<Row>): Table {
   const { id, title, caption, rows, columns, groupOf = () => "", notes = [], data = rows } = layout;
   const { footnotes, signsOf } = cautionsOn(rows);
   const cellsOf = (row: Row): string[] =>
-    columns.map(({ cell }, index) => oneLine(index === 0 ? `${cell(row)} ${signsOf(row)}` : cell(row)));
+    columns.map(({ cell }, index) => oneLine(index === 0 ? cell(row) + signsOf(row) : cell(row)));
   return {
     id,
     title,

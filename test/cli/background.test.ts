@@ -1,0 +1,93 @@
+import { spawn, spawnSync } from "node:child_process";
+import { getPriority } from "node:os";
+import { sql } from "drizzle-orm";
+import { strFromU8, unzipSync } from "fflate";
+import { expect, onTestFinished, test } from "vitest";
+import { exportInBackground, inBackground, reportInBackground, statsInBackground } from "../../src/cli/background.ts";
+import { seedRater } from "../report/ratings.ts";
+import { testDatabase } from "../support/database.ts";
+import { seedResponses, testStudy } from "../support/study.ts";
+
+async function openSeeded() {
+  const { db, url } = await testDatabase();
+  const study = testStudy();
+  await seedResponses(db, study, 3);
+  return { db, databaseUrl: url, study, isSample: false };
+}
+
+/** The live background processes that a process started, whoever their parent is now. */
+function childrenOf(pid) {
+  const lines = spawnSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" }).stdout.split("\n");
+  return lines.filter((line) => line.endsWith(`background-child.ts ${pid}`)).map((line) => Number.parseInt(line, 10));
+}
+
+function needsPs(context) {
+  if (spawnSync("ps").status === 0) return;
+  if (process.env.CI) throw new Error("ps is not installed");
+  context.skip("ps is not installed");
+}
+
+test("stats keep pilots and raters apart, and have no picture while there is no gap", async () => {
+  const open = await openSeeded();
+  await seedRater(open.db, open.study, "pilot", { pilot: true });
+  const [real, pilots] = await Promise.all([statsInBackground(open, false), statsInBackground(open, true)]);
+  expect(real).toMatchObject({ analysis: { means: [], gaps: [] }, forestPng: undefined });
+  expect(pilots.analysis.gaps).toHaveLength(9);
+  expect(strFromU8(pilots.forestPng.subarray(1, 4))).toBe("PNG");
+});
+
+test("the report is the page and the export is a zip of the tables", async () => {
+  const open = await openSeeded();
+  await seedRater(open.db, open.study, "own");
+  expect(strFromU8(await reportInBackground(open))).toMatch(/^<!doctype html>.*People scored 9 responses/s);
+  const scores = strFromU8(unzipSync(await exportInBackground(open))["scores.csv"]);
+  expect(scores.trim().split("\n")).toHaveLength(1 + 18 * 3);
+});
+
+test("a failure or a time-out is reported, and the next task still runs", async () => {
+  const open = await openSeeded();
+  const missing = { ...open, databaseUrl: `${open.databaseUrl}_gone` };
+  await expect(statsInBackground(missing, false)).rejects.toThrow(/does not exist/);
+  await expect(inBackground(open, "report", 1)).rejects.toThrow("took more than 0.001 seconds");
+  await expect(statsInBackground(open, false)).resolves.toHaveProperty("analysis");
+});
+
+/** Runs `during` while no task can read the scores. */
+const whileBlocked = (db, during) =>
+  db.transaction(async (tx) => {
+    await tx.execute(sql`lock table scores`);
+    const waiting = async () =>
+      (
+        await db.execute(
+          sql`select from pg_locks where not granted and relation = 'scores'::regclass and database = (select oid from pg_database where datname = current_database())`,
+        )
+      ).length;
+    await during(() => expect.poll(waiting, { timeout: 100_000 }).toBe(1));
+  });
+
+test("tasks run one at a time, at a lower priority, and leave no process", async (context) => {
+  needsPs(context);
+  const open = await openSeeded();
+  const tasks = [];
+  await whileBlocked(open.db, async (untilWaiting) => {
+    tasks.push(statsInBackground(open, false), statsInBackground(open, true));
+    await untilWaiting();
+    expect(childrenOf(process.pid).map((pid) => getPriority(pid) >= 10)).toEqual([true]);
+  });
+  await Promise.all(tasks);
+  expect(childrenOf(process.pid)).toEqual([]);
+});
+
+test("a task dies with a parent that is killed", async (context) => {
+  needsPs(context);
+  const { db, ...open } = await openSeeded();
+  await whileBlocked(db, async (untilWaiting) => {
+    const script = `import("./src/cli/background.ts").then((m) => m.reportInBackground(${JSON.stringify(open)}))`;
+    const parent = spawn(process.execPath, ["--import", "tsx", "-e", script], { stdio: "ignore" });
+    onTestFinished(() => parent.kill("SIGKILL"));
+    await untilWaiting();
+    expect(childrenOf(parent.pid)).toHaveLength(1);
+    parent.kill("SIGKILL");
+    await expect.poll(() => childrenOf(parent.pid)).toEqual([]);
+  });
+});

@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { answerQuestions } from "../../src/report/findings/questions.ts";
+import { madeUpScores, reportOn } from "./scores.ts";
+
+const withoutFigures = (text) => text.replace(/ \((r = )?[−+]?\d\.\d\d[^)]*\)/g, "");
+
+function answerTo(report, words) {
+  const { findings, cautions } = answerQuestions(report).find(({ question }) => question.includes(words));
+  return { text: withoutFigures(findings.join("\n")), cautions: cautions.join("\n") };
+}
+
+test("the study's four questions are answered in order, after a summary", () => {
+  expect(answerQuestions(reportOn(madeUpScores())).map(({ question }) => question)).toEqual([
+    "In short",
+    "How does empathy differ between the languages?",
+    "Which linguistic faults appear, and how does naturalness differ?",
+    "How does cultural grounding differ between the languages?",
+    "How far does the jury agree with people?",
+  ]);
+});
+
+test("each verdict has its own words, and an equivalent gap is not called no gap", () => {
+  const { text, cautions } = answerTo(reportOn(madeUpScores({ prompts: 40 })), "empathy");
+  expect(text).toContain("People scored falling lower in Ukrainian than in English, and rising higher.");
+  expect(text).toContain("The gap is smaller than the margin of 0.3 for steady.");
+  expect(text).toMatch(/falling's gap lies \d\.\d\d below rising's/);
+  expect(text).not.toMatch(/no gap/i);
+  expect(cautions).toBe("");
+
+  const strict = answerTo(reportOn(madeUpScores({ prompts: 40 }), { margin: 0.01 }), "empathy");
+  expect(strict.text).toContain("The gap is inconclusive for steady.");
+});
+
+test("a jury that sees no gap is said to miss the human one", () => {
+  const scores = [...madeUpScores({ judges: [] }), ...madeUpScores({ raters: [], gaps: [0] })];
+  expect(answerTo(reportOn(scores), "empathy").text).toContain(
+    "The human gap minus the jury's differs from zero for falling and rising.",
+  );
+});
+
+test("a verdict from a handful of ratings says so", () => {
+  const { text, cautions } = answerTo(reportOn(madeUpScores({ prompts: 6, gaps: [-2], raters: ["only"] })), "empathy");
+  expect(text).toContain("lower in Ukrainian");
+  expect(cautions).toMatch(/people: It rests on only 6 prompts.*One person gave all the ratings/);
+});
+
+test("separate pools of raters are pointed out", () => {
+  const all = madeUpScores();
+  const pools = all.map((row) => (row.kind === "human" ? { ...row, rater: row.rater + row.language } : row));
+  expect(answerTo(reportOn(pools), "In short").cautions).toContain("rated by different people");
+  expect(answerTo(reportOn(all), "In short").cautions).not.toContain("rated by different people");
+});
+
+test("a verdict that depends on an exclusion is shown both ways", () => {
+  const design = { models: ["m"], judges: [], prompts: 40 };
+  const excluded = madeUpScores({ ...design, gaps: [-2], raters: ["x1", "x2", "x3", "x4", "x5", "x6"] });
+  const report = reportOn(madeUpScores({ ...design, gaps: [0] }), { excluded });
+  expect(answerTo(report, "empathy").text).toContain("With the excluded raters put back, the verdict becomes “worse”");
+});
+
+test("agreement is worded from its interval, each language before the pool", () => {
+  const scores = madeUpScores();
+  expect(answerTo(reportOn(scores), "jury agree").text).toMatch(
+    /^In English, the jury and people show strong agreement.*\nIn Ukrainian.*\nWith the languages pooled/,
+  );
+  const contrary = scores.map((row) => (row.kind === "judge" ? { ...row, score: 6 - row.score } : row));
+  expect(answerTo(reportOn(contrary), "jury agree").text).toContain("show a negative correlation");
+});

@@ -1,0 +1,204 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parse } from "csv-parse/sync";
+import { describe, expect, test } from "vitest";
+import { forestFigure } from "../../src/report/figures/forest.ts";
+import { photoOf } from "../../src/report/figures/picture.ts";
+import { reportFiles, writeReport } from "../../src/report/folder.ts";
+import { WARNINGS } from "../../src/report/report.ts";
+import { escapeLatex } from "../../src/report/tables/latex.ts";
+import { terminalReport } from "../../src/report/terminal.ts";
+import { openOnPhone } from "../support/browser.ts";
+import { studyFolder } from "../support/cli.ts";
+import { AWKWARD, madeUpScores, reportOn } from "./scores.ts";
+
+const SMALL = { prompts: 6, models: ["a", "b"], dimensions: ["empathy"] };
+const textFiles = (report) => [...reportFiles(report)].filter(([, content]) => typeof content === "string");
+
+function written(report) {
+  const folder = studyFolder();
+  writeReport(report, folder);
+  return folder;
+}
+
+function awkwardReport() {
+  const scores = madeUpScores({ ...AWKWARD, prompts: 4 });
+  const text = "</blockquote><script>alert(1)</script> & \ud83d";
+  const responses = scores.filter(({ rater, dimension }) => rater === "r1" && dimension === "constructor");
+  const input = {
+    responses: responses.map((row) => ({ ...row, text, outcome: "ok" })),
+    explanations: responses.map((row) => ({
+      ...row,
+      judge: "human",
+      explanation: `{'tone': "it's <b>", 'fit': 'ok'}`,
+    })),
+  };
+  return reportOn(scores, input, { title: "</title><script>alert(1)</script>" });
+}
+
+function needsLatex(context) {
+  if (spawnSync("kpsewhich", ["booktabs.sty", "t2aenc.def"]).status === 0) return;
+  const reason = "pdflatex with booktabs and Cyrillic support is not installed";
+  if (process.env.CI) throw new Error(reason);
+  context.skip(reason);
+}
+
+function typeset(folder, file) {
+  // Vitest sets MODE, which TeX's font maker would take for the name of a printer.
+  const env = { ...process.env, MODE: undefined };
+  const run = spawnSync("pdflatex", ["-interaction=nonstopmode", "-halt-on-error", "-draftmode", file], {
+    cwd: folder,
+    env,
+  });
+  const log = run.stdout.toString();
+  expect(run.status, log.slice(-800)).toBe(0);
+  return log;
+}
+
+test("the same data gives the same bytes, in whatever order its rows come", () => {
+  const scores = madeUpScores(SMALL);
+  const [first, second] = [scores, scores.toReversed()].map((rows) => reportFiles(reportOn(rows)));
+  const differing = [...first].filter(
+    ([name, bytes]) => !Buffer.from(bytes ?? "").equals(Buffer.from(second.get(name) ?? "")),
+  );
+  expect(differing.map(([name]) => name)).toEqual([]);
+  expect([...first].filter(([name, bytes]) => name.endsWith(".png") && bytes)).toHaveLength(6);
+});
+
+describe("a degenerate study says what cannot be computed", () => {
+  const scores = madeUpScores(SMALL);
+  test.for([
+    ["no scores", [], "There are no scores yet"],
+    ["one rater", scores.filter(({ rater }) => rater === "r1"), "No response has been rated by two people"],
+    ["one language", scores.filter(({ language }) => language === "en"), "A gap needs a second language"],
+    ["no baseline", scores.filter(({ language }) => language === "uk"), "no scores in the baseline language"],
+    ["one prompt", scores.filter(({ prompt }) => prompt === "P0"), "Fewer than two prompts"],
+    ["judges only", scores.filter(({ kind }) => kind === "judge"), "There are no human ratings yet"],
+    ["constant scores", scores.map((row) => ({ ...row, score: 3 })), "The scores do not vary"],
+    ["a missing cell", scores.filter((row) => row.model !== "b" || row.language !== "uk"), "There are no scores."],
+  ])("%s", ([, rows, reason]) => {
+    const report = reportOn(rows);
+    const texts = new Map([...textFiles(report), ["terminal", terminalReport(report)]]);
+    for (const [name, text] of texts)
+      expect(text, name).not.toMatch(/NaN|Infinity|[>=( ]undefined[<")]|\[object|>null</);
+    expect(texts.get("report.html")).toContain(reason);
+  });
+});
+
+test("a warning is on every output", () => {
+  const report = reportOn(madeUpScores(SMALL), {}, { warnings: [WARNINGS.failedAsZero] });
+  const outputs = [...textFiles(report), ["terminal", terminalReport(report)]];
+  const unwarned = outputs.filter(([, text]) => !text.includes("Failed judge calls are counted as 0"));
+  // all.tex only gathers the tables, each of which carries it.
+  expect(unwarned.map(([name]) => name)).toEqual(["tables/all.tex"]);
+});
+
+test("a new report removes the earlier one's stale files and nothing else", () => {
+  const folder = written(reportOn(madeUpScores(SMALL)));
+  writeFileSync(join(folder, "figures/mine.png"), "");
+  writeReport(reportOn(madeUpScores({ ...SMALL, judges: [] })), folder);
+  const names = ["figures/jury-means.png", "tables/agreement.tex", "figures/mine.png", "figures/gaps.png"];
+  expect(names.map((name) => existsSync(join(folder, name)))).toEqual([false, false, true, true]);
+});
+
+describe("text stays text", () => {
+  test("in CSV and in the terminal", () => {
+    const report = awkwardReport();
+    const rows = parse(reportFiles(report).get("tables/gaps.csv"), { bom: true, columns: true });
+    expect(rows.map(({ model }) => model)).toContain(`'${AWKWARD.models[1]}`);
+    expect(rows.map(({ gap }) => Number(gap))).toEqual(report.analysis.gaps.map(({ gap }) => gap));
+    expect(terminalReport(report)).not.toContain("\u001b");
+  });
+
+  test("in the page and the SVG files", async (context) => {
+    const folder = written(awkwardReport());
+    const page = await openOnPhone(context, pathToFileURL(join(folder, "report.html")).href);
+    expect(await page.locator("script, img, i").count()).toBe(0);
+    const text = await page.locator("main").textContent();
+    for (const shown of [AWKWARD.models[0], "</blockquote><script>", "Tone: it's <b>\nFit: ok"]) {
+      expect(text).toContain(shown);
+    }
+    for (const name of ["gaps", "slopes", "agreement", "categories"]) {
+      await page.goto(pathToFileURL(join(folder, `figures/${name}.svg`)).href);
+      expect(await page.locator("parsererror, script, img").count(), name).toBe(0);
+      expect(await page.locator("text").count(), name).toBeGreaterThan(10);
+    }
+  });
+
+  test("in LaTeX, whose tables compile and fit the page", (context) => {
+    needsLatex(context);
+    expect(typeset(join(written(awkwardReport()), "tables"), "all.tex")).not.toMatch(/Overfull|too large/);
+  });
+
+  test("in LaTeX, for every character up to the end of the Cyrillic block", (context) => {
+    needsLatex(context);
+    const lines = Array.from({ length: 0x500 }, (_, code) => `x${escapeLatex(String.fromCodePoint(code))}x\\par`);
+    const preamble = "\\documentclass{article}\\usepackage[T2A,T1]{fontenc}\\begin{document}";
+    typeset(studyFolder({ "t.tex": `${preamble}\n${lines.join("\n")}\n\\end{document}\n` }), "t.tex");
+    expect(escapeLatex("a--b_漢")).toBe("a-{}-b\\_{[}U+6F22{]}");
+  });
+});
+
+test("a table can be pasted into a paper that loads only booktabs", (context) => {
+  needsLatex(context);
+  const folder = join(written(reportOn(madeUpScores())), "tables");
+  const inputs = readFileSync(join(folder, "all.tex"), "utf8").match(/^\\input.*$/gm);
+  expect(inputs.length).toBeGreaterThan(10);
+  const paper = `\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n${inputs.join("\n")}\n\\end{document}\n`;
+  writeFileSync(join(folder, "paper.tex"), paper);
+  typeset(folder, "paper.tex");
+});
+
+const LARGE = {
+  prompts: 4,
+  models: [
+    "gemini-2.5-flash",
+    "gemini-2.5-flash-lite",
+    "meta-llama/llama-3.3-70b-instruct-turbo-preview",
+    "a",
+    "b",
+    "c",
+  ],
+  languages: ["en", "uk", "pt-BR"],
+  dimensions: ["validating_emotions", "demonstrating_understanding", "advice", "tone"],
+  judges: ["claude-3.7-sonnet", "gpt-4o-2024-08-06"],
+};
+
+test("on a phone, a large study's figures have readable labels that stay inside and apart", async (context) => {
+  const page = await openOnPhone(
+    context,
+    pathToFileURL(join(written(reportOn(madeUpScores(LARGE))), "report.html")).href,
+  );
+  const { pageWidth, panels, problems } = await page.evaluate(() => {
+    const found = [];
+    const svgs = [...document.querySelectorAll("svg")];
+    for (const svg of svgs) {
+      const frame = svg.getBoundingClientRect();
+      const labels = [...svg.querySelectorAll("text")].map((text) => ({ text, box: text.getBoundingClientRect() }));
+      labels.forEach(({ text, box }, i) => {
+        const size = (Number.parseFloat(getComputedStyle(text).fontSize) * frame.width) / svg.viewBox.baseVal.width;
+        if (size < 11) found.push(`small: ${text.textContent}`);
+        if (box.left < frame.left - 4 || box.right > frame.right + 4) found.push(`outside: ${text.textContent}`);
+        for (const { box: other } of labels.slice(0, i)) {
+          const across = Math.min(box.right, other.right) - Math.max(box.left, other.left);
+          const down = Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top);
+          if (across > 1 && down > 4) found.push(`overlaps: ${text.textContent}`);
+        }
+      });
+    }
+    return { pageWidth: document.documentElement.scrollWidth, panels: svgs.length, problems: found };
+  });
+  expect(panels).toBeGreaterThan(30);
+  expect(problems).toEqual([]);
+  expect(pageWidth).toBe(360);
+});
+
+test.for([SMALL, LARGE])("the forest plot fits a Telegram photo without being scaled down", (design) => {
+  const png = Buffer.from(photoOf(forestFigure(reportOn(madeUpScores(design), { resamples: 0 })), []));
+  const sides = [png.readUInt32BE(16), png.readUInt32BE(20)];
+  expect(Math.max(...sides)).toBeLessThanOrEqual(2560);
+  expect(Math.max(...sides) / Math.min(...sides)).toBeLessThan(4);
+  expect(png.length).toBeLessThan(10e6);
+});
