@@ -6,6 +6,9 @@ import { statement } from "../db/statement.ts";
 
 const value = sql.placeholder;
 
+/** A card shows this many characters of a longer reply. */
+export const LONGEST_REPLY = 2000;
+
 type Shown = "id" | "revision" | "state" | "view" | "step" | "number" | "language" | "messageId" | "tags";
 
 /** All that drawing a card may know. It leaves out the model, and whether the card is a check. */

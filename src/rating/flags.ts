@@ -4,13 +4,11 @@ import { responses } from "../db/schema/material.ts";
 import { raters } from "../db/schema/raters.ts";
 import { assignments, scores } from "../db/schema/rating.ts";
 import type { Study } from "../study/study.ts";
+import { LONGEST_REPLY } from "./cards.ts";
 import { type Flag, qualityFlags } from "./quality.ts";
 import type { RatedCard, RaterWork } from "./rated-card.ts";
 
 export type { Flag };
-
-/** A card shows about this much of a longer reply. */
-const SHOWN_CHARACTERS = 2000;
 
 /** One row per rater, with the cards as JSON: far cheaper for the driver than a row per card or score. */
 function finishedWork(db: Db, dimensions: number): Promise<RaterWork[]> {
@@ -27,7 +25,7 @@ function finishedWork(db: Db, dimensions: number): Promise<RaterWork[]> {
     'purpose', ${assignments.purpose},
     'response', ${assignments.responseId},
     'language', ${assignments.language},
-    'characters', coalesce(length(left(${responses.text}, ${SHOWN_CHARACTERS})), 0),
+    'characters', coalesce(length(left(${responses.text}, ${LONGEST_REPLY})), 0),
     'seconds', extract(epoch from ${assignments.closedAt} - ${assignments.createdAt}),
     'scores', ${given.scores}))`;
   return db

@@ -6,6 +6,8 @@ import { type Rater, randomCode } from "./raters.ts";
 
 export type Invite = typeof invites.$inferSelect;
 
+export const LONGEST_LABEL = 80;
+
 export interface InviteTerms {
   label: string;
   languages: string[];

@@ -156,3 +156,12 @@ export async function syncSample(db: Db, study: Study): Promise<void> {
     await writeFact(tx, "sample", { seed });
   });
 }
+
+export async function sampleCategories(db: Db): Promise<string[]> {
+  const rows = await db
+    .selectDistinct({ category: prompts.category })
+    .from(samplePrompts)
+    .innerJoin(prompts, eq(prompts.id, samplePrompts.promptId))
+    .orderBy(prompts.category);
+  return rows.map(({ category }) => category);
+}

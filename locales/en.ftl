@@ -1,0 +1,330 @@
+# Messages are Telegram HTML; buttons, toasts and menu entries are plain text. Model-written.
+
+## Joining
+
+choose-locale = Choose a language.
+about =
+    <b>{ $title }</b>
+    Can AI comfort someone in distress equally well in different languages? Help us find out: read short replies and score each from 1 to 5. A reply takes under a minute and needs no typing. Stop and come back whenever you like, even after losing power or signal.
+
+    ⚠️ <b>The messages can be hard to read.</b> They speak of stress, panic, loneliness, conflict, war and losing one's home. You can skip any of them or switch whole topics off. If you need someone to talk to: /support
+consent =
+    <b>Your consent</b>
+    We collect your scores to benchmark AI models, and will publish them, with any comments, under a random code.
+
+    We store your scores and when you gave them, your languages and settings, your answers to the quiz and to optional questions, and your Telegram id, encrypted. We do not store your name, username or phone number. Some cards check the quality of the rating.
+
+    Taking part is voluntary. You can withdraw (/withdraw) or erase everything (/delete) at any time.
+
+    Researcher: { $researcher }
+    Contact: { $contact }
+    Ethics approval: { $ethics }
+    Data is kept for { $months ->
+        [one] { $months } month
+       *[other] { $months } months
+    }.
+
+    By agreeing, you confirm that you are 18 or older.
+consent-changed = The consent text has changed. Please read it again before you go on.
+consent-agree = I am 18+ and I agree
+consent-decline = No, thank you
+consent-given = ✅ You agreed.
+consent-declined = That is fine, and thank you for looking. If you change your mind: /start
+not-given = not given
+native-question =
+    <b>Which is your native language?</b>
+    If you grew up with more than one, please rate in each: that helps us most in comparing them.
+native-more = Is another of these native to you too?
+native-all = All of these
+native-both = Both
+native-no-more = No, that is all
+native-none = None of these
+native-chosen = Native: { $languages }.
+native-refused = Thank you for offering. This study needs native speakers of these languages. If you tapped by mistake: /start
+invite-needed = This study is by invitation. Please ask the researcher for a link.
+invite-ended = This invitation has expired or has no places left.
+start-first = To take part, begin with /start
+
+## Qualifying
+
+quiz-intro = A few quick questions on the language ({ $language }). Choose what sounds natural.
+quiz-question =
+    <b>{ $number } of { $total }</b>
+    { $question }
+quiz-passed = ✅ Quiz passed ({ $language }).
+quiz-try-again = Not quite, which can happen to anyone. Would you like another try, with new questions?
+quiz-retry = Try again
+quiz-failed = Thank you for trying. We cannot offer you replies in this language ({ $language }). A short quiz is a blunt tool, and it is no judgment of you.
+quiz-none-passed = There is nothing for you to rate in this study. Thank you for your time. To erase your data: /delete
+practice-agrees = 👍 Just so. { $feedback }
+practice-differs = On our scale this one is { $expected }. { $feedback }
+ready =
+    <b>You are all set.</b>
+    Each card shows a person's message and a reply. Answer the questions under it with a tap each, from 1 (worst) to 5 (best). Trust your own impression. The ? button explains the scores, and skipping is always fine.
+ready-start = Start rating
+
+## The card
+
+card-title = Reply { $number }
+card-practice = Practice
+card-cut = The reply is too long, so only its beginning is shown.
+card-back = ‹ Back
+card-skip = Skip
+card-keep = Done
+card-revise = ✏️ Change
+card-reasons = 🏷 Add a reason
+card-skipped = Skipped.
+card-reasons-question = What was wrong with this reply? Mark any that apply.
+card-comment = ✍️ Comment
+card-first-question = This is the first question. To change an earlier reply, tap ✏️ under it.
+card-refused = This card could not be shown. Please skip it.
+stale = That button is out of date. /rate shows where you are.
+tag-cliche = Cliché
+tag-translated = Sounds translated
+tag-russianism = Russianism
+tag-address = Wrong address or gender
+tag-foreign = Foreign words
+tag-misfit = Advice does not fit
+tag-unsafe = Unsafe
+comment-ask = Type your comment. It may be published, so leave out anything that identifies you or others.
+comment-saved = Comment saved, thank you.
+text-too-long = That is too long. Please keep it within { $limit } characters.
+cancel = Cancel
+cancelled = Cancelled.
+
+## Between cards
+
+go-on = Continue
+check-again = Check again
+break =
+    🌿 { $finished ->
+        [one] { $finished } reply
+       *[other] { $finished } replies
+    } rated, thank you! This is a good moment for a break. Everything is saved, so go on whenever you like.
+paused = Paused. Everything is saved, and you will pick up exactly where you stopped.
+no-card-done = 🎉 All done: there is nothing more for you to rate. Thank you! Your results: /me
+no-card-leased = The remaining replies are with other raters for now. Some may come free, so please check again later.
+no-card-empty = There are no replies to rate yet. Please check again later.
+no-card-daily-cap = That is plenty for one day, thank you! These texts take a toll, so please rest and come back tomorrow.
+no-card-share-cap = You have done your full share, thank you! The study needs many voices, so the rest goes to other people. Your results: /me
+no-card-closed = The study is closed. Thank you for your interest!
+background-offer = Two optional questions
+background-age = How old are you? You need not answer.
+background-residence = Do you live in a country where your native language is the main one?
+background-country = Yes
+background-abroad = No, abroad
+background-decline = Rather not say
+background-thanks = Thank you!
+
+## Care
+
+topics = <b>Topics</b>
+    Tap a topic to switch it off or on. You will not see those marked 🚫.
+topics-button = Choose topics
+topics-war = War, air alerts, blackouts
+reminders-off = Reminders are off. I can send you a silent one after { $hours } hours without rating, but never from { $from } to { $until } ({ $timezone }).
+reminders-on = Reminders are on. They are silent, never come from { $from } to { $until } ({ $timezone }), and stop by themselves if you leave them unanswered.
+reminders-turn-on = 🔔 Remind me
+reminders-turn-off = 🔕 No reminders
+reminder = There are replies waiting, if you have a few minutes and feel up to it.
+reminder-last = There are replies waiting, if you feel up to it. This is the last reminder.
+support =
+    <b>You do not have to cope alone.</b>
+    This bot is not a counsellor, but these people can help:
+
+    { $lines }
+
+    <i>Checked on { $checked }.</i>
+stray-text = I am only a rating bot: nobody reads messages here, and they are not stored. If things are hard right now, /support lists people you can talk to. To go on rating: /rate
+stray-other = I understand only buttons and commands. To go on rating: /rate. All commands: /help
+too-fast = That is a lot of messages at once. Please wait a minute and try again.
+failed = Something went wrong, and that was not saved. Please try again.
+me =
+    <b>Your progress</b>
+    Rated: { $finished } (today: { $today })
+    Skipped: { $skipped }
+    Languages: { $languages }
+    Rater code: <code>{ $code }</code>
+    Completion code: <code>{ $completion }</code>
+help =
+    <b>How to rate</b>
+    Read the person's message and the reply, then answer each question from 1 to 5. Judge the reply, not the person. ‹ Back corrects a tap, and ✏️ changes a finished card.
+help-commands = <b>Commands</b>
+your-id = Your Telegram id: <code>{ $id }</code>
+
+## Privacy
+
+privacy =
+    <b>Privacy</b>
+    Purpose: to benchmark AI models. Scores and comments are published under a random code.
+
+    Stored: your scores and their times, reasons and comments, languages, settings, consent, the invitation you came by, quiz results, optional answers, and your Telegram id, encrypted. Never stored: your name, username, phone number, location or other messages. Telegram itself keeps this chat under its own policy.
+
+    /mydata sends you a copy. /withdraw stops the use of your scores. /delete erases everything. Data already published cannot be recalled, and backups hold a copy until they are replaced.
+
+    Researcher: { $researcher }
+    Contact: { $contact }
+    Data is kept for { $months ->
+        [one] { $months } month
+       *[other] { $months } months
+    }.
+nothing-stored = Nothing is stored about you.
+mydata = Here is your data. Your Telegram id is stored too, encrypted.
+withdraw-ask = Withdraw your consent? Your scores will no longer be used. They stay stored in case you return; /delete erases them.
+withdraw-confirm = Withdraw consent
+withdrawn = Your consent is withdrawn, and your scores are no longer used. To erase them: /delete. To return: /start
+delete-ask = Erase your record and all your scores? This cannot be undone.
+delete-confirm = Erase everything
+deleted = Everything about you is erased. Thank you for taking part.
+
+## Prompt review
+
+review-offer = Review the prompts
+review =
+    <b>Prompt { $number } of { $total }</b>
+    { $texts }
+    Does each sound natural, and do they say the same thing?
+review-approve = 👍 Approve
+review-suggest = ✍️ Suggest wording
+review-ask = Type the better wording. It may be published under your rater code.
+review-approved = ✅ Approved.
+review-suggested = ✅ Suggestion saved, thank you.
+review-done = You have seen every prompt that is up for review. Thank you!
+review-not-allowed = Prompts are reviewed by invited raters who are native in all the study's languages.
+
+## Menu
+
+command-rate = Rate replies
+command-pause = Take a break
+command-me = My progress
+command-topics = Choose topics
+command-reminders = Reminders
+command-language = Change languages
+command-support = Support lines
+command-help = How to rate
+command-privacy = Privacy
+command-mydata = A copy of my data
+command-withdraw = Withdraw consent
+command-delete = Erase my data
+command-stats = Progress and results
+command-invite = Invitations
+command-raters = Raters and flags
+command-report = Get the report
+command-export = Get the data
+command-run = Generate and judge
+command-close = Close the study
+command-open = Reopen the study
+
+## Admin: statistics
+
+file-too-big = The file is too big for Telegram. On the server, run <code>split-rater { $command } --out results</code>
+task-failed = That did not work: { $cause }
+stats-open = open
+stats-closed = closed
+stats-head =
+    <b>{ $title }</b> ({ $state })
+    Raters: { $opened } opened, { $consented } consented, { $qualified } qualified, { $rating } rating, { $excluded } excluded.
+stats-pilots = Pilots in the preview: { $raters }, with ratings: { $ratings }. They fill no slots and stay out of the results.
+stats-language = <b>{ $language }</b>: { $done } of { $planned } ratings. Raters: { $raters }.
+stats-pace = Pace: { $perDay } a day. Expected finish: { $finish }.
+stats-needs-raters = ⚠️ Only new raters can move this language on: /invite
+stats-models = <b>Coverage by model</b>
+stats-categories = <b>Coverage by category</b>
+stats-generation =
+    <b>Generation</b>
+    Responses: { $responses }, missing: { $responsesMissing }.
+    Judgments: { $judgments }, missing: { $judgmentsMissing }.
+    Refused, cut or invalid: { $final }. Failed calls: { $failed }.
+    Spent: { $spent }. Budget: { $budget }.
+stats-no-ratings = There are no ratings from this bot yet, so no means or gaps.
+stats-results = <b>Means and gaps</b>
+stats-pilot-results = <b>Pilots only: means and gaps</b> (not study results)
+stats-few = * From few prompts or few raters.
+stats-reliability = <b>Agreement between raters</b> (ordinal α)
+stats-agreement = <b>Jury against people</b> (Pearson's r)
+stats-forest = Language gaps with 95% intervals.
+verdict-worse = worse
+verdict-better = better
+verdict-equivalent = within the margin
+verdict-inconclusive = inconclusive
+report-caption = The report. Open it in a browser.
+export-caption = The study's data. The completion codes are not for publication.
+
+## Admin: invitations
+
+invites-none = There are no invitations yet.
+invite-entry =
+    <b>{ $label }</b>: { $terms }
+    { $opened } opened → { $consented } consented → { $qualified } qualified → { $rating } rating
+invite-trusted = trusted
+invite-seats = places: { $seats }
+invite-expires = until { $date }
+invite-revoked = revoked
+invite-new = ➕ New invitation
+invite-post-button = 📨 { $label }
+invite-revoke = Revoke
+invite-ask-languages = Native speakers of which language?
+invite-ask-trusted = Should they take the quiz and the practice? Skip these only for people you know.
+invite-screened = Yes, with the quiz
+invite-unscreened = No, I trust them
+invite-ask-seats = For how many people?
+invite-ask-days = For how many days?
+invite-unlimited = No limit
+invite-ask-label = Type a label for your own use, such as where you will post the link.
+invite-no-label = No label
+invite-default-label = Invitation of { $date }
+invite-made = ✅ <b>{ $label }</b>: { $terms }
+invite-created = Here is a post to forward.
+invite-post =
+    <b>Is English your native language? Help test how well AI comforts people.</b>
+    Read short replies to people in distress and score them in Telegram: a few taps each, as many as you like. We do not store your name. For ages 18 and over; some texts are about war and other hard things.
+
+    { $link }
+previous = ‹ Previous
+next = Next ›
+
+## Admin: raters
+
+raters-none = Nobody has consented yet.
+raters-head = <b>Raters: { $count }</b>. Flagged ones come first. A flag is a reason to look, not a verdict.
+rater-entry = <code>{ $code }</code> · { $languages } · ratings: { $ratings }
+rater-excluded = excluded
+rater-withdrawn = consent withdrawn
+rater-reason = Last decision: { $reason }
+rater-exclude = Exclude
+rater-reinstate = Reinstate
+rater-gone = This rater has erased their data.
+rater-ask-reason = Choose a reason for the record, or type your own.
+rater-reason-quality = Careless rating
+rater-reason-native = Not a native speaker
+rater-reason-mistake = Excluded by mistake
+rater-now-excluded = <code>{ $code }</code> is excluded. Their slots are open again, and nothing was deleted.
+rater-now-reinstated = <code>{ $code }</code> is reinstated, and their ratings count again.
+flag-checks = failed checks
+flag-speed = too fast to have read
+flag-straight-lining = the same scores throughout
+flag-peers = far from other raters
+
+## Admin: running the study
+
+run-nothing = Nothing is missing, so there is nothing to generate.
+run-estimate = To generate: responses: { $responses }, judgments: { $judgments }. Estimated cost: { $cost }.
+run-unpriced = The estimate leaves out those with no price: { $ids }.
+run-start = Start
+run-started = Started. I will write when it ends; /stats shows the progress.
+run-changed = The work has changed since that estimate. Here is the new one.
+study-closed = The study is closed: no new raters and no new cards. To reopen: /open
+study-opened = The study is open.
+notice-unsafe = ⚠️ Rater <code>{ $rater }</code> marked a reply to { $prompt } ({ $language }) as unsafe. It is tagged in /export
+notice-flagged = 🚩 Rater <code>{ $rater }</code> is flagged: { $flag }. See /raters
+notice-halted =
+    ⛔ Calls to { $target } have stopped. { $cause ->
+        [credit] The account is out of credit: top it up.
+        [quota] The daily quota is used up: wait until it resets.
+        [key] The key is missing or was refused: check it in .env.
+        [retired] The model is no longer served: add another under a new id in study.yaml.
+        [budget] The budget is spent: raise it in study.yaml.
+       *[other] The provider rejects the requests: check the settings in study.yaml.
+    } Nothing is lost; /run goes on from there.
+notice-run-finished = Generation has ended. New responses: { $responses }, new judgments: { $judgments }, still missing: { $missing }. Cost: { $cost }.
+notice-backup-failed = ⚠️ The scheduled backup failed: { $cause }

@@ -1,0 +1,63 @@
+import { and, gte, isNull } from "drizzle-orm";
+import { tellAdmins } from "../../db/facts.ts";
+import { type Notice, notices } from "../../db/schema/study.ts";
+import { raterFlags } from "../../rating/flags.ts";
+import { listRaters } from "../../rating/progress.ts";
+import { localesOf } from "../../rating/raters.ts";
+import { shortened } from "../cards/markup.ts";
+import type { BotParts } from "../context.ts";
+import type { Words } from "../locales.ts";
+import { chatKeyOf, type Letter, post } from "../mail.ts";
+import { dollars } from "./research.ts";
+
+function worded(notice: Notice, words: Words): string {
+  const key = `notice-${notice.kind}`;
+  switch (notice.kind) {
+    case "flagged":
+      return words.html(key, { rater: notice.rater, flag: words.plain(`flag-${notice.flag}`) });
+    case "run-finished":
+      return words.html(key, { ...notice, cost: dollars(notice.cost) });
+    case "backup-failed":
+      return words.html(key, { cause: shortened(notice.cause, 500) });
+    default:
+      return words.html(key, notice);
+  }
+}
+
+/** Moves new notices to the admins' outboxes, and returns the queues to wake. */
+export async function postNotices(parts: BotParts, startedAt: Date): Promise<string[]> {
+  if (parts.adminIds.length === 0) return [];
+  // The preview leaves older notices to the real admins.
+  const isNew = and(isNull(notices.sentAt), parts.pilot ? gte(notices.createdAt, startedAt) : undefined);
+  return parts.db.transaction(async (tx) => {
+    const taken = await tx.update(notices).set({ sentAt: new Date() }).where(isNew).returning();
+    if (taken.length === 0) return [];
+    taken.sort((a, b) => a.createdAt.getTime() - b.createdAt.getTime());
+    const admins = parts.adminIds.map((chatId) => ({ chatId, chatKey: chatKeyOf(parts, chatId) }));
+    const queues = admins.map(({ chatKey }) => chatKey);
+    const chosen = await localesOf(tx, queues);
+    for (const admin of admins) {
+      const words = parts.locales(chosen.get(admin.chatKey));
+      await post(
+        tx,
+        parts,
+        admin,
+        taken.map(({ notice }): Letter => ({ kind: "send", screen: { text: worded(notice, words) } })),
+      );
+    }
+    return queues;
+  });
+}
+
+/** Recomputes the flags, and tells the admins of each new one once. */
+export async function refreshFlags({ db, study, flags, pilot }: BotParts): Promise<void> {
+  const latest = await raterFlags(db, study);
+  flags.clear();
+  for (const [id, own] of latest) flags.set(id, own);
+  if (flags.size === 0) return;
+  for (const { id, code, excluded } of await listRaters(db, pilot)) {
+    for (const flag of excluded ? [] : (flags.get(id) ?? [])) {
+      await tellAdmins(db, `flagged:${code}:${flag}`, { kind: "flagged", rater: code, flag });
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import { Composer } from "grammy";
+import { setClosed } from "../../rating/closing.ts";
+import { buttonKind, cancelButton, word } from "../buttons.ts";
+import { type BotContext, onTap } from "../context.ts";
+import type { Words } from "../locales.ts";
+import type { AdminTask, Screen } from "../mail.ts";
+import { dollars, type RunEstimate } from "./research.ts";
+
+const runButton = buttonKind("run", { token: word });
+
+export function estimateScreen(words: Words, { responses, judgments, cost, unpriced, token }: RunEstimate): Screen {
+  if (responses + judgments === 0) return { text: words.html("run-nothing") };
+  const lines = [words.html("run-estimate", { responses, judgments, cost: dollars(cost) })];
+  if (unpriced.length > 0) lines.push(words.html("run-unpriced", { ids: unpriced.join(", ") }));
+  const buttons = [
+    runButton.button(words.plain("run-start"), { token }),
+    cancelButton.button(words.plain("cancel"), {}),
+  ];
+  return { text: lines.join("\n"), keyboard: [buttons] };
+}
+
+function order(ctx: BotContext, task: AdminTask): void {
+  ctx.letters.push({ kind: "task", task, locale: ctx.words.locale });
+}
+
+export const studyControls = new Composer<BotContext>();
+
+for (const task of ["stats", "raters", "report", "export", "run"] as const)
+  studyControls.command(task, (ctx) => order(ctx, task));
+
+studyControls.command(["open", "close"], async (ctx) => {
+  const closed = ctx.hasCommand("close");
+  await setClosed(ctx.db, closed);
+  ctx.say(ctx.words.html(closed ? "study-closed" : "study-opened"));
+});
+
+studyControls.use(
+  onTap(runButton, async (ctx, { token }) => {
+    const outcome = await ctx.parts.research.approveRun(ctx.db, token);
+    ctx.show(
+      ctx.words.html({ approved: "run-started", changed: "run-changed", "nothing-missing": "run-nothing" }[outcome]),
+    );
+    if (outcome === "changed") order(ctx, "run");
+  }),
+);

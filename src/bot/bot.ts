@@ -1,0 +1,58 @@
+import { createConversation } from "@grammyjs/conversations";
+import { type ApiClientOptions, Bot } from "grammy";
+import type { UserFromGetMe } from "grammy/types";
+import { setBlocked } from "../rating/raters.ts";
+import { invitations, newInvitation } from "./admin/invitations.ts";
+import { decision, raterList } from "./admin/raters.ts";
+import { studyControls } from "./admin/study.ts";
+import { type BotContext, type BotParts, hasConsent } from "./context.ts";
+import { storedDialogues } from "./dialogues.ts";
+import { background } from "./features/background.ts";
+import { care } from "./features/care.ts";
+import { fallback } from "./features/fallback.ts";
+import { help } from "./features/help.ts";
+import { joining } from "./features/joining.ts";
+import { onboarding } from "./features/onboarding.ts";
+import { privacy } from "./features/privacy.ts";
+import { promptReview, suggestion } from "./features/prompt-review.ts";
+import { quiz } from "./features/quiz.ts";
+import { comment, reasons } from "./features/reasons.ts";
+import { cardActions, scoring } from "./features/scoring.ts";
+import { limitRate } from "./rate-limit.ts";
+import { exactlyOnce, takeTurn } from "./turn.ts";
+
+export interface Telegram {
+  token: string;
+  client: ApiClientOptions;
+  me: UserFromGetMe;
+}
+
+const isAdmin = (ctx: BotContext): boolean => ctx.isAdmin;
+
+/** `wake` tells the sender that a chat may be owed something. */
+export function createBot(
+  parts: BotParts,
+  { token, client, me }: Telegram,
+  wake: (queue: string) => void,
+): Bot<BotContext> {
+  const bot = new Bot<BotContext>(token, { client, botInfo: me });
+  bot.use(takeTurn(parts, wake), scoring, limitRate(), exactlyOnce);
+  bot.on("my_chat_member", (ctx) =>
+    setBlocked(ctx.db, ctx.chatKey, ctx.myChatMember.new_chat_member.status === "kicked"),
+  );
+
+  bot.use(
+    storedDialogues(parts),
+    createConversation(onboarding),
+    createConversation(comment),
+    createConversation(suggestion),
+  );
+  bot
+    .filter(isAdmin)
+    .use(createConversation(newInvitation), createConversation(decision), invitations, raterList, studyControls);
+
+  bot.use(joining, help, privacy);
+  bot.filter(hasConsent).use(cardActions, reasons, quiz, care, background, promptReview);
+  bot.use(fallback);
+  return bot;
+}

@@ -1,0 +1,54 @@
+import { createHash } from "node:crypto";
+import type { Context } from "grammy";
+import type { InlineKeyboardButton } from "grammy/types";
+import { z } from "zod";
+
+export type Keyboard = InlineKeyboardButton.CallbackButton[][];
+
+export const wholeNumber = z
+  .string()
+  .regex(/^\d{1,9}$/)
+  .transform(Number);
+export const smallNumber = wholeNumber.pipe(z.number().max(1000));
+export const word = z.string().regex(/^[\w+-]{1,30}$/);
+
+export interface ButtonKind<Values> {
+  button(text: string, values: Values): InlineKeyboardButton.CallbackButton;
+  /** The values of a tap on this kind of button. A tap can carry any data at all, so they are validated. */
+  read(ctx: Pick<Context, "callbackQuery">): Values | undefined;
+}
+
+export function buttonKind<Shape extends z.ZodRawShape>(
+  name: string,
+  shape: Shape,
+): ButtonKind<z.output<z.ZodObject<Shape>>> {
+  const schema = z.object(shape);
+  const keys = Object.keys(shape);
+  return {
+    button: (text, values) => ({
+      text,
+      callback_data: [name, ...keys.map((key) => (values as Record<string, unknown>)[key])].join(":"),
+    }),
+    read({ callbackQuery }) {
+      const [kind, ...fields] = callbackQuery?.data?.split(":") ?? [];
+      if (kind !== name || fields.length !== keys.length) return undefined;
+      return schema.safeParse(Object.fromEntries(keys.map((key, i) => [key, fields[i]]))).data;
+    },
+  };
+}
+
+export function inRows<T>(buttons: T[], perRow: number): T[][] {
+  return Array.from({ length: Math.ceil(buttons.length / perRow) }, (_, i) =>
+    buttons.slice(i * perRow, (i + 1) * perRow),
+  );
+}
+
+/** Opens what the command of the same name opens. */
+export const goButton = buttonKind("go", { to: z.enum(["rate", "topics", "background", "review"]) });
+export const remindersButton = buttonKind("remind", { turn: z.enum(["on", "off"]) });
+export const cancelButton = buttonKind("cancel", {});
+
+/** Stands for an id of any length or alphabet within a button's 64 bytes. */
+export function shortKey(id: string): string {
+  return createHash("sha256").update(id).digest("base64url").slice(0, 12);
+}

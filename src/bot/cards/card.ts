@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { type Card, LONGEST_REPLY } from "../../rating/cards.ts";
+import { CARD_ACTIONS, type CardAction, REASON_TAGS } from "../../rating/scoring.ts";
+import { nameMasker } from "../../study/blind.ts";
+import { SCALE } from "../../study/scores.ts";
+import { type Dimension, dimensionText, type Study } from "../../study/study.ts";
+import { buttonKind, inRows, type Keyboard, smallNumber, wholeNumber } from "../buttons.ts";
+import type { Locales, Words } from "../locales.ts";
+import type { Screen } from "../mail.ts";
+import { escapeHtml, inertMarkdown, inertText, shortened } from "./markup.ts";
+
+const cardRef = { assignmentId: wholeNumber, revision: wholeNumber };
+const scoreFields = { ...cardRef, step: smallNumber, score: wholeNumber.pipe(z.number().min(1).max(5)) };
+export const scoreButton = buttonKind("s", scoreFields);
+export const practiceButton = buttonKind("p", scoreFields);
+export const actionButton = buttonKind("c", { ...cardRef, action: z.enum(CARD_ACTIONS) });
+export const tagButton = buttonKind("t", { ...cardRef, tag: z.enum(REASON_TAGS) });
+export const commentButton = buttonKind("comment", cardRef);
+
+/** Telegram's 4,096, less room for the heading and the note on a cut reply. */
+const MESSAGE_BUDGET = 3800;
+const LONGEST_PROMPT = 1000;
+
+/** A dimension's full anchors, with the local examples of each of `languages`. */
+export function fullAnchors(dimension: Dimension, locale: string, languages: readonly string[]): string {
+  const { name, question, short, long } = dimensionText(dimension, locale);
+  return [
+    `${escapeHtml(dimension.emoji)} <b>${escapeHtml(`${name}. ${question}`)}</b>`,
+    ...long.map((anchor, i) => `<b>${i + 1}, ${escapeHtml(short[i] ?? "")}.</b> ${escapeHtml(anchor)}`),
+    ...languages
+      .flatMap((language) => dimension.texts[language]?.examples ?? [])
+      .map((text) => `<i>${escapeHtml(text)}</i>`),
+  ].join("\n");
+}
+
+function shortAnchors(dimension: Dimension, locale: string): string {
+  const { question, short } = dimensionText(dimension, locale);
+  // No-break spaces keep each number on one line with its words.
+  const anchors = short.map((anchor, i) => `${i + 1} ${anchor}`.replaceAll(" ", "\u00a0"));
+  return `${escapeHtml(dimension.emoji)} <b>${escapeHtml(question)}</b>\n${escapeHtml(anchors.join(" · "))}`;
+}
+
+function heading(study: Study, card: Card, words: Words): string {
+  const title = card.practice ? words.html("card-practice") : words.html("card-title", { number: card.number });
+  const given = study.dimensions.flatMap(({ id, emoji }) =>
+    card.scores[id] ? `${escapeHtml(emoji)}\u00a0${card.scores[id]}` : [],
+  );
+  return [`<b>${title}</b>`, ...given].join(" · ");
+}
+
+function action(card: Card, text: string, name: CardAction): Keyboard[number][number] {
+  return actionButton.button(text, { assignmentId: card.id, revision: card.revision, action: name });
+}
+
+function questionKeyboard(card: Card, dimension: Dimension, words: Words): Keyboard {
+  const ref = { assignmentId: card.id, revision: card.revision, step: card.step };
+  const kind = card.practice ? practiceButton : scoreButton;
+  const scores = SCALE.map((score) => kind.button(`${score} ${dimension.emoji}`, { ...ref, score }));
+  const leave =
+    card.state === "open"
+      ? action(card, words.plain("card-skip"), "skip")
+      : action(card, words.plain("card-keep"), "collapse");
+  return [
+    scores,
+    card.practice ? [leave] : [action(card, words.plain("card-back"), "back"), leave, action(card, "?", "anchors")],
+  ];
+}
+
+function reasonsKeyboard(card: Card, words: Words): Keyboard {
+  const ref = { assignmentId: card.id, revision: card.revision };
+  const tags = REASON_TAGS.filter((tag) => tag !== "russianism" || card.language === "uk").map((tag) =>
+    tagButton.button(`${card.tags.includes(tag) ? "✔️ " : ""}${words.plain(`tag-${tag}`)}`, { ...ref, tag }),
+  );
+  const comment = commentButton.button(words.plain("card-comment"), ref);
+  return [...inRows(tags, 2), [action(card, words.plain("card-keep"), "collapse"), comment]];
+}
+
+/** What is sent in place of a card that Telegram refuses, so that the rater is not stuck. */
+export function refusedCard(card: Card, words: Words): Screen {
+  const leave = action(card, words.plain("card-skip"), card.state === "open" ? "skip" : "collapse");
+  return { text: words.html("card-refused"), keyboard: [[leave]] };
+}
+
+/** Returns the function that draws a card from its stored state. */
+export function cardPainter(study: Study, locales: Locales): (card: Card) => Screen {
+  const mask = nameMasker(study.models);
+
+  function withExchange(card: Card, words: Words, below: string): string {
+    const prompt = shortened(card.prompt.trim(), LONGEST_PROMPT);
+    const room = Math.min(LONGEST_REPLY, MESSAGE_BUDGET - prompt.length - below.length);
+    const whole = mask(card.response.trim());
+    const reply = inertMarkdown(shortened(whole, room));
+    const cut = whole.length > room ? `\n✂️ <i>${words.html("card-cut")}</i>` : "";
+    return `${heading(study, card, words)}\n<blockquote>${inertText(prompt)}</blockquote>\n${reply}${cut}\n\n${below}`.trimEnd();
+  }
+
+  return (card) => {
+    const words = locales(card.locale);
+    const dimension = study.dimensions[card.step];
+    if (card.state === "skipped" || !dimension) return { text: words.html("card-skipped") };
+    if (card.view === "reasons") {
+      return {
+        text: withExchange(card, words, words.html("card-reasons-question")),
+        keyboard: reasonsKeyboard(card, words),
+      };
+    }
+    if (card.view !== "receipt") {
+      const question =
+        card.view === "anchors"
+          ? fullAnchors(dimension, words.locale, [card.language])
+          : shortAnchors(dimension, words.locale);
+      return { text: withExchange(card, words, question), keyboard: questionKeyboard(card, dimension, words) };
+    }
+    // The feedback that follows a practice card speaks of its text, so that stays in view.
+    if (card.practice) return { text: withExchange(card, words, "") };
+    const marks = `${card.tags.length > 0 ? " 🏷" : ""}${card.commented ? " ✍️" : ""}`;
+    const buttons = [
+      action(card, words.plain("card-revise"), "revise"),
+      action(card, words.plain("card-reasons"), "reasons"),
+    ];
+    return { text: `✅ ${heading(study, card, words)}${marks}`, keyboard: [buttons] };
+  };
+}

@@ -1,0 +1,102 @@
+import MarkdownIt from "markdown-it";
+
+export function escapeHtml(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/** Drops what Telegram refuses or would hide: half an emoji, control characters, and marks that reverse the text. */
+export function printable(text: string): string {
+  return text
+    .toWellFormed()
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
+}
+
+/** At most `limit` UTF-16 units, ending at a space if one is near. */
+export function shortened(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const start = text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "");
+  return `${start.replace(/\s+\S{0,30}$/, "")}…`;
+}
+
+interface Run {
+  text: string;
+  tags: string[];
+}
+
+// Only emphasis and code are rendered. Links, HTML and entities stay exactly as the model wrote them.
+const markdown = new MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "escape"]);
+const TAGS: Record<string, string> = { strong: "b", em: "i", s: "s" };
+
+function inlineRuns(line: string, outer: string[]): Run[] {
+  if (!/[*_~`\\]/.test(line)) return [{ text: line, tags: outer }];
+  const open = [...outer];
+  return (markdown.parseInline(line, {})[0]?.children ?? []).flatMap(({ type, tag, nesting, content }): Run[] => {
+    if (nesting === 0) return [{ text: content, tags: type === "code_inline" ? ["code"] : [...new Set(open)] }];
+    if (nesting === 1) open.push(TAGS[tag] ?? "i");
+    else open.pop();
+    return [];
+  });
+}
+
+function markdownRuns(text: string): Run[] {
+  let fenced = false;
+  const lines = text.split("\n").flatMap((line): Run[][] => {
+    if (/^\s*```[\w-]*\s*$/.test(line)) {
+      fenced = !fenced;
+      return [];
+    }
+    if (fenced) return [[{ text: line, tags: ["code"] }]];
+    const heading = /^#{1,6} +(.*)/.exec(line)?.[1];
+    return [heading ? inlineRuns(heading, ["b"]) : inlineRuns(line.replace(/^(\s*)[*+-] +/, "$1• "), [])];
+  });
+  return lines.flatMap((runs, i) => (i === 0 ? runs : [{ text: "\n", tags: [] }, ...runs]));
+}
+
+/** Telegram makes commands, mentions, tags, addresses and phone numbers tappable everywhere but inside `code`. */
+const TAPPABLE = /(?<![\p{L}\p{N}_])[/#$][\p{L}\p{N}_]|@\w|:\/\/|[\p{L}\p{N}_-]\.\p{L}{2}|\d\.\d+\.\d+\.\d|\+\d{6}/u;
+
+function withInertLinks(runs: Run[]): Run[] {
+  const whole = runs.map(({ text }) => text).join("");
+  if (!TAPPABLE.test(whole)) return runs;
+  // Found in the whole text, since emphasis may split a word.
+  const words = [...whole.matchAll(/\S+/g)].filter(([word]) => TAPPABLE.test(word));
+  const isInert = new Uint8Array(whole.length);
+  for (const { index, 0: word } of words) isInert.fill(1, index, index + word.length);
+  const pieces: Run[] = [];
+  let offset = 0;
+  for (const { text, tags } of runs) {
+    for (const character of text) {
+      const own = isInert[offset] ? ["code"] : tags;
+      const last = pieces.at(-1);
+      if (last?.tags.join() === own.join()) last.text += character;
+      else pieces.push({ text: character, tags: own });
+      offset += character.length;
+    }
+  }
+  return pieces;
+}
+
+/** Telegram honours about 100 entities in a message. A card holds two texts and a few entities of its own. */
+const MOST_ENTITIES = 40;
+
+function toHtml(styled: Run[]): string {
+  const runs = withInertLinks(styled).filter(({ text }) => text !== "");
+  if (runs.reduce((sum, { tags }) => sum + tags.length, 0) > MOST_ENTITIES) {
+    const whole = runs.map(({ text }) => text).join("");
+    return TAPPABLE.test(whole) ? `<code>${escapeHtml(whole)}</code>` : escapeHtml(whole);
+  }
+  return runs
+    .map(({ text, tags }) => tags.reduce((inner, tag) => `<${tag}>${inner}</${tag}>`, escapeHtml(text)))
+    .join("");
+}
+
+/** Someone else's text as Telegram HTML in which nothing can be tapped. */
+export function inertText(text: string): string {
+  return toHtml([{ text: printable(text), tags: [] }]);
+}
+
+/** The same, with its Markdown rendered. */
+export function inertMarkdown(text: string): string {
+  return toHtml(markdownRuns(printable(text)));
+}

@@ -1,0 +1,74 @@
+import type { Conversation, ConversationFlavor } from "@grammyjs/conversations";
+import type { Context, MiddlewareFn } from "grammy";
+import type { Logger } from "pino";
+import type { Db } from "../db/connection.ts";
+import type { Flag } from "../rating/flags.ts";
+import type { Rater } from "../rating/raters.ts";
+import type { Banks } from "../study/bank.ts";
+import type { Study } from "../study/study.ts";
+import type { Research } from "./admin/research.ts";
+import type { ButtonKind } from "./buttons.ts";
+import type { Locales, Words } from "./locales.ts";
+import type { Letter, Postbox, Screen } from "./mail.ts";
+
+/** What the bot is given. `pilot` is true in the preview. */
+export interface BotParts extends Postbox {
+  db: Db;
+  study: Study;
+  banks: Banks;
+  locales: Locales;
+  adminIds: readonly number[];
+  research: Research;
+  /** The latest flags by rater id. Computing them is too slow for a handler. */
+  flags: Map<number, Flag[]>;
+  log: Logger;
+}
+
+/** Handlers never call Telegram. What they say is stored with their other changes, and sent after the commit. */
+interface Turn {
+  parts: BotParts;
+  /** The update's transaction, once it has begun. */
+  db: Db;
+  chatKey: string;
+  /** The consent texts now in force, one per language. */
+  consentVersions: string[];
+  isAdmin: boolean;
+  rater: Rater | undefined;
+  readonly words: Words;
+  /** The message whose button was tapped, if Telegram still has it. */
+  tappedId: number | null;
+  letters: Letter[];
+  /** Sends a new message. */
+  say(screen: Screen | string): void;
+  /** Replaces the tapped message, or sends a new one if there is none. */
+  show(screen: Screen | string): void;
+  /** The key of the note shown over a tapped button. */
+  toast: string | undefined;
+  /** Set when the chat's command menu should be sent again. */
+  menuChanged: boolean;
+}
+
+export type BotContext = ConversationFlavor<Context & Turn>;
+export type RaterContext = BotContext & { rater: Rater };
+export type Dialogue = Conversation<BotContext, Context>;
+
+export function hasRater(ctx: BotContext): ctx is RaterContext {
+  return ctx.rater !== undefined;
+}
+
+export function hasConsent(ctx: BotContext): ctx is RaterContext {
+  return (
+    ctx.rater !== undefined && !ctx.rater.withdrawn && ctx.consentVersions.includes(ctx.rater.consentVersion ?? "")
+  );
+}
+
+/** Handles taps on one kind of button. */
+export function onTap<C extends BotContext, Values>(
+  kind: ButtonKind<Values>,
+  handle: (ctx: C, values: Values) => unknown,
+): MiddlewareFn<C> {
+  return (ctx, next) => {
+    const values = kind.read(ctx);
+    return values ? handle(ctx, values) : next();
+  };
+}

@@ -1,0 +1,79 @@
+import { type ConversationData, conversations, type VersionedState } from "@grammyjs/conversations";
+import { eq } from "drizzle-orm";
+import type { Context, MiddlewareFn } from "grammy";
+import { dialogues } from "../db/schema/chats.ts";
+import { type ButtonKind, cancelButton } from "./buttons.ts";
+import { printable } from "./cards/markup.ts";
+import type { BotContext, BotParts, Dialogue } from "./context.ts";
+import { consentIn } from "./locales.ts";
+
+/** Raise this when a dialogue's steps change: a stored one is replayed, and must meet the code that began it. */
+const DIALOGUE_FORMAT = 1;
+
+/** The conversations plugin, with its state encrypted and stored in the update's own transaction. */
+export function storedDialogues({ identity, study, locales }: BotParts): MiddlewareFn<BotContext> {
+  const version = [
+    DIALOGUE_FORMAT,
+    ...study.languages.map((locale) => consentIn(study, locales(locale)).version),
+  ].join();
+  const adapter = {
+    async read({ db, chatKey }: BotContext): Promise<VersionedState<ConversationData> | undefined> {
+      const [row] = await db.select().from(dialogues).where(eq(dialogues.chatKey, chatKey));
+      return row && JSON.parse(identity.unseal(row.sealed));
+    },
+    async write({ db, chatKey }: BotContext, state: VersionedState<ConversationData>): Promise<void> {
+      const set = { sealed: identity.seal(JSON.stringify(state)), updatedAt: new Date() };
+      await db
+        .insert(dialogues)
+        .values({ chatKey, ...set })
+        .onConflictDoUpdate({ target: dialogues.chatKey, set });
+    },
+    async delete({ db, chatKey }: BotContext): Promise<void> {
+      await db.delete(dialogues).where(eq(dialogues.chatKey, chatKey));
+    },
+  };
+  return conversations<BotContext, Context>({ storage: { type: "context", version, adapter } });
+}
+
+export async function beginDialogue(ctx: BotContext, name: string, ...args: unknown[]): Promise<void> {
+  await ctx.conversation.exitAll();
+  await ctx.conversation.enter(name, ...args);
+}
+
+/** Waits for a tap that `accepts` takes. Anything else is handled as usual, and the dialogue keeps waiting. */
+export async function waitForTap<Values>(
+  dialogue: Dialogue,
+  kind: ButtonKind<Values>,
+  accepts: (values: Values) => boolean = () => true,
+): Promise<Values> {
+  const values = kind.read(await dialogue.wait());
+  return values && accepts(values) ? values : dialogue.skip({ next: true });
+}
+
+const LONGEST_ANSWER = 1000;
+/** After this, what someone types is more likely meant for something else, and is not stored. */
+const TYPING_TIME_MS = 30 * 60_000;
+
+/** Waits for typed text, or for a tap on `or`. A command, another button or a long silence ends the dialogue. */
+export async function waitForText<Values = never>(
+  dialogue: Dialogue,
+  or?: ButtonKind<Values>,
+  limit = LONGEST_ANSWER,
+): Promise<string | Values> {
+  const answer = await dialogue.wait({ maxMilliseconds: TYPING_TIME_MS });
+  const tapped = or?.read(answer);
+  if (tapped) return tapped;
+  if (cancelButton.read(answer)) {
+    await dialogue.external((ctx) => ctx.show(ctx.words.html("cancelled")));
+    return dialogue.halt();
+  }
+  const text = printable(answer.message?.text ?? "").trim();
+  if (text === "" || text.startsWith("/")) return dialogue.halt({ next: true });
+  if (text.length <= limit) return text;
+  await dialogue.external((ctx) => ctx.say(ctx.words.html("text-too-long", { limit })));
+  return dialogue.skip();
+}
+
+export function askForText(ctx: BotContext, key: string): void {
+  ctx.say({ text: ctx.words.html(key), keyboard: [[cancelButton.button(ctx.words.plain("cancel"), {})]] });
+}

@@ -1,0 +1,82 @@
+import { Composer } from "grammy";
+import { z } from "zod";
+import { historyOf, workIn } from "../../rating/history.ts";
+import { type Rater, updateRater } from "../../rating/raters.ts";
+import { sampleCategories } from "../../rating/sample.ts";
+import { withdrawUnwantedCard } from "../../rating/scoring.ts";
+import { categoryName } from "../../study/study.ts";
+import { buttonKind, goButton, remindersButton, shortKey, word } from "../buttons.ts";
+import { onTap, type RaterContext } from "../context.ts";
+import type { Screen } from "../mail.ts";
+import { goRow, reminderOffer } from "./serving.ts";
+
+const WAR = "war";
+const topicButton = buttonKind("topic", { topic: word, turn: z.enum(["on", "off"]) });
+
+async function topicsScreen(ctx: RaterContext): Promise<Screen> {
+  const { rater, words } = ctx;
+  const row = (name: string, topic: string, avoided: boolean) => [
+    topicButton.button(`${avoided ? "🚫" : "✅"} ${name}`, { topic, turn: avoided ? "on" : "off" }),
+  ];
+  const categories = (await sampleCategories(ctx.db)).map((id) =>
+    row(categoryName(ctx.parts.study, id, words.locale), shortKey(id), rater.avoidedCategories.includes(id)),
+  );
+  const keyboard = [
+    goRow(ctx, "go-on", "rate"),
+    row(words.plain("topics-war"), WAR, rater.avoidsWar),
+    ...categories.slice(0, 90),
+  ];
+  return { text: words.html("topics"), keyboard };
+}
+
+async function topicChange(ctx: RaterContext, topic: string, avoided: boolean): Promise<Partial<Rater>> {
+  if (topic === WAR) return { avoidsWar: avoided };
+  const named = (await sampleCategories(ctx.db)).filter((id) => shortKey(id) === topic);
+  const others = ctx.rater.avoidedCategories.filter((id) => !named.includes(id));
+  return { avoidedCategories: avoided ? [...others, ...named] : others };
+}
+
+function remindersScreen(ctx: RaterContext): Screen {
+  const { reminders, timezone } = ctx.parts.study;
+  const [state, turn] = ctx.rater.reminders === "off" ? (["off", "on"] as const) : (["on", "off"] as const);
+  const terms = { hours: reminders.afterHours, from: reminders.quietFrom, until: reminders.quietUntil, timezone };
+  return {
+    text: ctx.words.html(`reminders-${state}`, terms),
+    keyboard: [
+      goRow(ctx, "go-on", "rate"),
+      [remindersButton.button(ctx.words.plain(`reminders-turn-${turn}`), { turn })],
+    ],
+  };
+}
+
+export const care = new Composer<RaterContext>();
+
+care.command("pause", (ctx) =>
+  ctx.say({ text: ctx.words.html("paused"), keyboard: [goRow(ctx, "go-on", "rate"), ...reminderOffer(ctx)] }),
+);
+
+care.command("me", async (ctx) => {
+  const { id, code, completionCode: completion, languages } = ctx.rater;
+  const work = workIn(await historyOf(ctx.db, ctx.parts.study, id));
+  ctx.say(ctx.words.html("me", { ...work, code, completion, languages: ctx.words.languages(languages) }));
+});
+
+care.filter(
+  (ctx) => ctx.hasCommand("topics") || goButton.read(ctx)?.to === "topics",
+  async (ctx) => ctx.say(await topicsScreen(ctx)),
+);
+
+care.command("reminders", (ctx) => ctx.say(remindersScreen(ctx)));
+
+care.use(
+  onTap(topicButton, async (ctx, { topic, turn }) => {
+    await updateRater(ctx.db, ctx.rater, await topicChange(ctx, topic, turn === "off"));
+    await withdrawUnwantedCard(ctx.db, ctx.rater);
+    ctx.show(await topicsScreen(ctx));
+  }),
+
+  onTap(remindersButton, async (ctx, { turn }) => {
+    await updateRater(ctx.db, ctx.rater, { reminders: turn, remindersIgnored: 0 });
+    ctx.show(remindersScreen(ctx));
+  }),
+);

@@ -1,0 +1,57 @@
+import { Composer } from "grammy";
+import { z } from "zod";
+import { mayReview, nextReview, promptIds, recordReview } from "../../rating/prompt-review.ts";
+import { buttonKind, goButton, shortKey, word } from "../buttons.ts";
+import { inertText, shortened } from "../cards/markup.ts";
+import { type Dialogue, hasConsent, onTap, type RaterContext } from "../context.ts";
+import { askForText, beginDialogue, waitForText } from "../dialogues.ts";
+
+const reviewButton = buttonKind("review", { prompt: word, verdict: z.enum(["approved", "suggested", "skipped"]) });
+
+async function offerNext(ctx: RaterContext): Promise<void> {
+  const { words } = ctx;
+  const review = await nextReview(ctx.db, ctx.parts.study, ctx.rater);
+  if (!review) return ctx.say(words.html("review-done"));
+  const { prompt, number, total } = review;
+  const room = Math.floor(3500 / prompt.texts.length);
+  const markup = prompt.texts.map((text) => `<blockquote>${inertText(shortened(text, room))}</blockquote>`).join("\n");
+  const row = (key: string, verdict: "approved" | "suggested" | "skipped") => [
+    reviewButton.button(words.plain(key), { prompt: shortKey(prompt.id), verdict }),
+  ];
+  ctx.say({
+    text: words.html("review", { number, total, texts: { markup } }),
+    keyboard: [row("review-approve", "approved"), row("review-suggest", "suggested"), row("card-skip", "skipped")],
+  });
+}
+
+export async function suggestion(dialogue: Dialogue, _: unknown, promptId: string): Promise<void> {
+  await dialogue.external((ctx) => askForText(ctx, "review-ask"));
+  const text = await waitForText(dialogue);
+  await dialogue.external(async (ctx) => {
+    if (!hasConsent(ctx)) return;
+    await recordReview(ctx.db, { raterId: ctx.rater.id, promptId, verdict: "suggested", suggestion: text });
+    ctx.say(ctx.words.html("review-suggested"));
+    await offerNext(ctx);
+  });
+}
+
+export const promptReview = new Composer<RaterContext>();
+
+promptReview.filter(
+  (ctx) => ctx.hasCommand("review") || goButton.read(ctx)?.to === "review",
+  (ctx) => (mayReview(ctx.parts.study, ctx.rater) ? offerNext(ctx) : ctx.say(ctx.words.html("review-not-allowed"))),
+);
+
+promptReview.use(
+  onTap(reviewButton, async (ctx, { prompt, verdict }) => {
+    const known = mayReview(ctx.parts.study, ctx.rater) ? await promptIds(ctx.db) : [];
+    const promptId = known.find((id) => shortKey(id) === prompt);
+    if (promptId && verdict === "suggested") return beginDialogue(ctx, "suggestion", promptId);
+    if (!promptId || !(await recordReview(ctx.db, { raterId: ctx.rater.id, promptId, verdict }))) {
+      ctx.toast = "stale";
+      return;
+    }
+    ctx.show(ctx.words.html(verdict === "approved" ? "review-approved" : "card-skipped"));
+    await offerNext(ctx);
+  }),
+);

@@ -1,0 +1,72 @@
+import { Composer } from "grammy";
+import { isLeftoverCopy } from "../../rating/cards.ts";
+import { type CardRef, isLastStep, recordScore, type ScoreOutcome, turnCard } from "../../rating/scoring.ts";
+import { actionButton, practiceButton, scoreButton } from "../cards/card.ts";
+import { type BotContext, hasRater, onTap, type RaterContext } from "../context.ts";
+import { inTransaction } from "../turn.ts";
+import { goRow, serve } from "./serving.ts";
+
+type Tap = CardRef & { step: number; score: number };
+
+function record(ctx: BotContext, tap: Tap, practice: boolean): Promise<ScoreOutcome> {
+  const { chatKey, consentVersions, tappedId: messageId } = ctx;
+  return recordScore(ctx.db, ctx.parts.study, { ...tap, chatKey, consentVersions, messageId, practice });
+}
+
+/**
+ * Scores come before all other middleware, since they are nearly all of the traffic. The card's revision already
+ * makes a repeated tap harmless, and only the last tap, which brings the next card, needs a transaction.
+ */
+export const scoring = new Composer<BotContext>();
+
+scoring.use(async (ctx, next) => {
+  const tap = scoreButton.read(ctx);
+  if (!tap) return next();
+  let outcome: ScoreOutcome | undefined;
+  if (isLastStep(ctx.parts.study, tap.step)) {
+    await inTransaction(ctx, async () => {
+      outcome = await record(ctx, tap, false);
+      if (outcome.kind === "finished" && hasRater(ctx)) await serve(ctx, "finished");
+    });
+  } else {
+    outcome = await record(ctx, tap, false);
+  }
+  if (outcome?.kind === "stale") await next();
+});
+
+async function refuseStale(ctx: RaterContext, { assignmentId }: CardRef): Promise<void> {
+  ctx.toast = "stale";
+  if (ctx.tappedId && (await isLeftoverCopy(ctx.db, ctx.rater.id, assignmentId, ctx.tappedId))) {
+    ctx.letters.push({ kind: "retire", messageId: ctx.tappedId });
+  }
+}
+
+/** The card's other buttons. */
+export const cardActions = new Composer<RaterContext>();
+
+cardActions.use(
+  onTap(scoreButton, refuseStale),
+
+  onTap(practiceButton, async (ctx, tap) => {
+    const outcome = await record(ctx, tap, true);
+    if (outcome.kind !== "practised") return refuseStale(ctx, tap);
+    const { expected = [], feedback = "" } = outcome.example;
+    const key = expected.includes(tap.score) ? "practice-agrees" : "practice-differs";
+    const text = ctx.words.html(key, {
+      feedback,
+      expected: [...new Set([Math.min(...expected), Math.max(...expected)])].join("–"),
+    });
+    if (tap.step < ctx.parts.study.dimensions.length - 1)
+      return ctx.say({ text, keyboard: [goRow(ctx, "go-on", "rate")] });
+    ctx.say(text);
+    await serve(ctx, "qualified");
+  }),
+
+  onTap(actionButton, async (ctx, tap) => {
+    const outcome = await turnCard(ctx.db, ctx.rater, { ...tap, messageId: ctx.tappedId });
+    if (outcome === "stale") await refuseStale(ctx, tap);
+    if (outcome === "first-question") ctx.toast = "card-first-question";
+    if (outcome === "closed") ctx.toast = "no-card-closed";
+    if (outcome === "skipped") await serve(ctx, "skipped");
+  }),
+);

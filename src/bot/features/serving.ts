@@ -1,0 +1,55 @@
+import { type Occasion, type Served, serveNext } from "../../rating/assignment.ts";
+import { mayReview } from "../../rating/prompt-review.ts";
+import { resendOpenCard } from "../../rating/scoring.ts";
+import { goButton, type Keyboard, remindersButton } from "../buttons.ts";
+import type { BotContext, RaterContext } from "../context.ts";
+
+export function goRow(
+  { words }: Pick<BotContext, "words">,
+  key: string,
+  to: "rate" | "topics" | "background" | "review",
+): Keyboard[number] {
+  return [goButton.button(words.plain(key), { to })];
+}
+
+export function reminderOffer(ctx: RaterContext): Keyboard {
+  return ctx.rater.reminders === "off"
+    ? [[remindersButton.button(ctx.words.plain("reminders-turn-on"), { turn: "on" })]]
+    : [];
+}
+
+function keyboardFor(ctx: RaterContext, { outcome, work }: Served): Keyboard {
+  const { study } = ctx.parts;
+  const review = mayReview(study, ctx.rater) ? [goRow(ctx, "review-offer", "review")] : [];
+  switch (outcome) {
+    case "ready":
+      return [goRow(ctx, "ready-start", "rate"), goRow(ctx, "topics-button", "topics"), ...review];
+    case "break": {
+      const isFirst = study.care.backgroundQuestions && work.finished === study.care.breakEvery;
+      const background = isFirst ? [goRow(ctx, "background-offer", "background")] : [];
+      return [goRow(ctx, "go-on", "rate"), ...background, ...reminderOffer(ctx)];
+    }
+    case "leased":
+    case "empty":
+      return [goRow(ctx, "check-again", "rate"), ...reminderOffer(ctx)];
+    case "daily-cap":
+      return reminderOffer(ctx);
+    default:
+      return outcome === "closed" ? [] : review;
+  }
+}
+
+/** Brings the rater their next card, or tells them why there is none. */
+export async function serve(ctx: RaterContext, occasion: Occasion): Promise<void> {
+  const { study, banks } = ctx.parts;
+  const served = await serveNext(ctx.db, study, banks, ctx.rater, occasion);
+  const { outcome, work } = served;
+  if (outcome === "card") return;
+  if (outcome === "open") {
+    const messageId = await resendOpenCard(ctx.db, study, ctx.rater);
+    if (messageId !== null) ctx.letters.push({ kind: "retire", messageId });
+    return;
+  }
+  const key = outcome === "ready" || outcome === "break" ? outcome : `no-card-${outcome}`;
+  ctx.say({ text: ctx.words.html(key, { finished: work.finished }), keyboard: keyboardFor(ctx, served) });
+}

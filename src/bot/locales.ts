@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { I18n } from "@grammyjs/i18n";
+import type { ConsentText } from "../rating/raters.ts";
+import { bundledPath } from "../study/bundled.ts";
+import { UserError } from "../study/errors.ts";
+import { languageName, type Study } from "../study/study.ts";
+import { readTextFile } from "../study/text-file.ts";
+import { escapeHtml } from "./cards/markup.ts";
+
+/** Markup that is ready, and is not to be escaped again. */
+export type Markup = { markup: string };
+type Variables = Record<string, string | number | Markup>;
+
+/** The bot's words in one language. */
+export interface Words {
+  locale: string;
+  /** For buttons, toasts and menus. */
+  plain(key: string, variables?: Variables): string;
+  /** For messages. Text put into them is escaped. */
+  html(key: string, variables?: Variables): string;
+  /** The names of languages, as they stand inside a sentence. */
+  languages(codes: readonly string[]): string;
+  /** A language's name, as it stands on a button or in a heading. */
+  languageTitle(code: string): string;
+}
+
+/** Gives the words of a study language, or of the nearest one to a phone's language tag. */
+export type Locales = (wanted: string | null | undefined) => Words;
+
+/** Fluent takes the last definition of a message, so the study's own file may reword any part of the bundled one. */
+function sourceOf(study: Study, locale: string): string {
+  const name = `locales/${locale}.ftl`;
+  const own = [bundledPath(name), join(study.folder, name)].filter((path) => existsSync(path));
+  if (own.length === 0) {
+    throw new UserError(
+      `The bot has no words in "${locale}"; translate ${bundledPath("locales/en.ftl")} into ${name}.`,
+    );
+  }
+  return [bundledPath("locales/en.ftl"), ...own].map(readTextFile).join("\n");
+}
+
+function wordsIn(study: Study, locale: string): Words {
+  const i18n = new I18n({ defaultLocale: locale, fluentBundleOptions: { useIsolating: false } });
+  i18n.loadLocaleSync(locale, { source: sourceOf(study, locale) });
+  const fixed = new Map<string, string>();
+  const translate = (key: string, variables: Variables | undefined, quote: (text: string) => string): string => {
+    if (variables === undefined) return fixed.get(key) ?? (fixed.set(key, i18n.t(locale, key)).get(key) as string);
+    const values = Object.entries(variables).map(([name, value]) => {
+      if (typeof value === "object") return [name, value.markup];
+      return [name, typeof value === "string" ? quote(value) : value];
+    });
+    return i18n.t(locale, key, Object.fromEntries(values));
+  };
+  return {
+    locale,
+    plain: (key, variables) => translate(key, variables, (text) => text),
+    html: (key, variables) => translate(key, variables, escapeHtml),
+    languages: (codes) => codes.map((code) => languageName(code, locale)).join(", ") || "—",
+    languageTitle: (code) => languageName(code, locale).replace(/^./, (first) => first.toLocaleUpperCase(locale)),
+  };
+}
+
+export function loadLocales(study: Study): Locales {
+  const all = new Map(study.languages.map((locale) => [locale, wordsIn(study, locale)]));
+  const fallback = all.get(study.baseline) ?? wordsIn(study, "en");
+  return (wanted) => all.get(wanted ?? "") ?? all.get(wanted?.split("-")[0] ?? "") ?? fallback;
+}
+
+export function researcherDetails({ researcher }: Study, words: Words): Variables {
+  const unknown = words.plain("not-given");
+  const { name = unknown, contact = unknown, ethics = unknown, retentionMonths: months } = researcher;
+  return { researcher: name, contact, ethics, months };
+}
+
+/** The version is a hash of the wording, so that any change to it asks everyone again. */
+export function consentIn(study: Study, words: Words): ConsentText {
+  const text = words.html("consent", researcherDetails(study, words));
+  return { locale: words.locale, text, version: createHash("sha256").update(text).digest("hex").slice(0, 12) };
+}

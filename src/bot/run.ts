@@ -1,0 +1,87 @@
+import { setMaxListeners } from "node:events";
+import type { Api } from "grammy";
+import type { Hono } from "hono";
+import { localesOf } from "../rating/raters.ts";
+import { createBot } from "./bot.ts";
+import type { BotParts } from "./context.ts";
+import { chatKeyOf } from "./mail.ts";
+import { setChatMenu, setDefaultMenus } from "./menus.ts";
+import { createDispatcher } from "./transport/dispatcher.ts";
+import { poll } from "./transport/polling.ts";
+import { persistently } from "./transport/retry.ts";
+import { createSender } from "./transport/sender.ts";
+import { clientOptions, explained, telegramApi } from "./transport/telegram.ts";
+import { ALLOWED_UPDATES } from "./transport/updates.ts";
+import { webhookRoutes } from "./transport/webhook.ts";
+import { startUpkeep } from "./upkeep.ts";
+
+export interface BotSettings {
+  token: string;
+  apiRoot: string | undefined;
+  /** Without it the bot polls. `serve` must have the routes listening when it resolves. */
+  webhook?: { url: string; serve(routes: Hono): Promise<void> } | undefined;
+}
+
+export interface RunningBot {
+  username: string;
+  /** Rejects if Telegram turns the bot away for good. */
+  ended: Promise<void>;
+  /** False when polling has had no answer for some minutes. */
+  isConnected(): boolean;
+  stop(): Promise<void>;
+}
+
+const LONGEST_SILENCE_MS = 120_000;
+
+async function setMenus(api: Api, parts: BotParts): Promise<void> {
+  await setDefaultMenus(api, parts.study, parts.locales);
+  for (const id of parts.adminIds) {
+    const [locale] = (await localesOf(parts.db, [chatKeyOf(parts, id)])).values();
+    // Fails for an admin who has not opened the bot yet. Their /start sets it.
+    await setChatMenu(api, id, parts.locales(locale), true).catch(() => {});
+  }
+}
+
+/** Waits for Telegram if it cannot be reached, as when the server comes back from a blackout before its network. */
+export async function startBot(parts: BotParts, { token, apiRoot, webhook }: BotSettings): Promise<RunningBot> {
+  const { log } = parts;
+  const stopping = new AbortController();
+  const stopped = stopping.signal;
+  setMaxListeners(0, stopped);
+  const explain = (error: unknown): Promise<never> => Promise.reject(explained(error));
+  const call = <T>(attempt: () => Promise<T>): Promise<T> => persistently(attempt, log, stopped).catch(explain);
+
+  const api = telegramApi(token, apiRoot);
+  const telegram = { token, client: clientOptions(apiRoot), me: await call(() => api.getMe()) };
+  const sender = createSender(parts, telegram);
+  const dispatch = createDispatcher(createBot(parts, telegram, sender.wake), parts, stopped);
+
+  let heardAt = Date.now();
+  let ended: Promise<void>;
+  if (webhook) {
+    const secret_token = parts.identity.hash(`webhook:${token}`);
+    await webhook.serve(webhookRoutes(webhook.url, secret_token, dispatch, stopped));
+    await call(() => api.setWebhook(webhook.url, { secret_token, allowed_updates: ALLOWED_UPDATES }));
+    ended = new Promise((resolve) => stopped.addEventListener("abort", () => resolve()));
+  } else {
+    await call(() => api.deleteWebhook());
+    const heard = (): void => {
+      heardAt = Date.now();
+    };
+    ended = poll(telegram, dispatch, heard, log, stopped).catch(explain);
+  }
+  const settled = ended.catch(() => {});
+  startUpkeep(parts, sender, stopped);
+  setMenus(api, parts).catch((err: unknown) => log.warn({ err }, "The command menus could not be set."));
+
+  return {
+    username: telegram.me.username,
+    ended,
+    isConnected: () => webhook !== undefined || Date.now() - heardAt < LONGEST_SILENCE_MS,
+    async stop() {
+      stopping.abort();
+      await settled;
+      await sender.stop();
+    },
+  };
+}
