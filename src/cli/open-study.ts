@@ -41,12 +41,15 @@ export async function settleStudy(db: Db, listed: Study): Promise<Study> {
   return study;
 }
 
+export function readStudyHere(): Pick<OpenStudy, "study" | "isSample"> {
+  const isSample = !existsSync(join(process.cwd(), STUDY_FILE));
+  return { study: loadStudy(isSample ? bundledPath("studies/sample") : process.cwd()), isSample };
+}
+
 /** Opens the study in the current folder. */
 export async function openStudy(): Promise<OpenStudy> {
-  const folder = process.cwd();
-  const isSample = !existsSync(join(folder, STUDY_FILE));
-  const listed = loadStudy(isSample ? bundledPath("studies/sample") : folder);
-  let env = readEnvironment(folder);
+  const { study: listed, isSample } = readStudyHere();
+  let env = readEnvironment(process.cwd());
   if (isSample) {
     say(`There is no ${STUDY_FILE} here, so this is the sample study. \`split-rater init\` starts your own.`);
     env = { ...env, DATABASE_URL: undefined, REDIS_URL: undefined, DATA_DIR: join(env.DATA_DIR, "sample") };

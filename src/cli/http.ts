@@ -1,0 +1,38 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { serve } from "@hono/node-server";
+import { sql } from "drizzle-orm";
+import { Hono } from "hono";
+import type { Db } from "../db/connection.ts";
+import { messageOf, UserError } from "../study/errors.ts";
+import type { Environment } from "./environment.ts";
+import { closeOnExit } from "./process.ts";
+
+const DATABASE_PATIENCE_MS = 3000;
+
+/** PORT; else, for a webhook, the port of a local WEBHOOK_URL, or 8080 behind a proxy. */
+export function httpPort({ PORT, WEBHOOK_URL }: Environment): number {
+  const url = WEBHOOK_URL ? new URL(WEBHOOK_URL) : undefined;
+  return PORT ?? (url?.port && ["127.0.0.1", "localhost"].includes(url.hostname) ? Number(url.port) : 8080);
+}
+
+/** Serves /health, and `routes` beside it, until the command ends. */
+export async function serveHttp(
+  env: Environment,
+  db: Db,
+  checks: () => Record<string, boolean>,
+  routes = new Hono(),
+): Promise<void> {
+  routes.get("/health", async (c) => {
+    const answered = db.execute(sql`select 1`).then(Boolean, () => false);
+    const parts = { database: await Promise.race([answered, sleep(DATABASE_PATIENCE_MS, false)]), ...checks() };
+    const ok = Object.values(parts).every(Boolean);
+    return c.json({ ok, ...parts }, ok ? 200 : 503);
+  });
+  const port = httpPort(env);
+  const server = serve({ fetch: routes.fetch, hostname: env.HOST, port, overrideGlobalObjects: false });
+  await once(server, "listening").catch((error: unknown) => {
+    throw new UserError(`Cannot listen on ${env.HOST}:${port} (${messageOf(error)}); set PORT to a free port.`);
+  });
+  closeOnExit(() => server.close());
+}

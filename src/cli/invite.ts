@@ -1,0 +1,66 @@
+import { Command } from "commander";
+import { z } from "zod";
+import { explained, telegramApi } from "../bot/transport/telegram.ts";
+import { readFact } from "../db/facts.ts";
+import { createInvite, inviteLink, LONGEST_LABEL } from "../rating/invites.ts";
+import { messageOf, UserError } from "../study/errors.ts";
+import { type OpenStudy, openStudy } from "./open-study.ts";
+import { say } from "./process.ts";
+
+const optionsSchema = z.object({
+  language: z.string().transform((list) => [...new Set(list.split(",").map((code) => code.trim()))]),
+  trusted: z.boolean().default(false),
+  label: z
+    .string()
+    .trim()
+    .min(1, "must not be empty")
+    .max(LONGEST_LABEL, `takes at most ${LONGEST_LABEL} characters`)
+    .optional(),
+  limit: z.coerce
+    .number("takes a number of raters")
+    .int("takes a whole number")
+    .min(1, "takes 1 or more")
+    .max(1e6)
+    .optional(),
+  days: z.coerce.number("takes a number of days").positive("takes more than 0").max(3650).optional(),
+});
+
+async function botUsername({ db, env }: OpenStudy): Promise<string> {
+  const known = (await readFact(db, "bot", z.object({ username: z.string() })))?.username;
+  if (!env.BOT_TOKEN) {
+    if (!known)
+      say("There is no BOT_TOKEN, so this link is for the preview: there, send /start and the part after the =.");
+    return known ?? "split_rater_preview_bot";
+  }
+  try {
+    return (await telegramApi(env.BOT_TOKEN, env.TELEGRAM_API_ROOT).getMe()).username;
+  } catch (error) {
+    const cause = explained(error);
+    if (cause instanceof UserError) throw cause;
+    if (known) return known;
+    throw new UserError(`Cannot ask Telegram for the bot's name (${messageOf(error)}); check the connection.`);
+  }
+}
+
+async function invite(given: unknown): Promise<void> {
+  const { data: options, error } = optionsSchema.safeParse(given);
+  if (!options) throw new UserError(`--${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`);
+  const open = await openStudy();
+  const { language: languages, trusted, limit: seats, days } = options;
+  const unknown = languages.find((code) => !open.study.languages.includes(code));
+  if (unknown !== undefined) {
+    throw new UserError(`--language: "${unknown}" is not in this study; use ${open.study.languages.join(" or ")}.`);
+  }
+  const username = await botUsername(open);
+  const label = options.label ?? new Date().toISOString().slice(0, 10);
+  console.log(inviteLink(username, await createInvite(open.db, { label, languages, trusted, seats, days })));
+}
+
+export const command = new Command("invite")
+  .description("print a t.me link that enrols raters")
+  .requiredOption("--language <codes>", "their native languages, such as uk or uk,en")
+  .option("--trusted", "skip the quiz and the practice, never consent")
+  .option("--label <text>", "your own name for the link, shown with its funnel")
+  .option("--limit <raters>", "the most raters who may join by it")
+  .option("--days <days>", "how long it lasts")
+  .action(invite);

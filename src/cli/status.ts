@@ -1,0 +1,59 @@
+import { Command } from "commander";
+import { syncPrompts } from "../files/prompts.ts";
+import { type GenerationProgress, generationProgress } from "../jobs/progress.ts";
+import { type Coverage, type RatingProgress, ratingProgress } from "../rating/progress.ts";
+import { syncSample } from "../rating/sample.ts";
+import { openStudy } from "./open-study.ts";
+
+const counted = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .filter(([, count], i) => i < 2 || count > 0)
+    .map(([name, count]) => `${count} ${name}`)
+    .join(", ");
+
+function generationLines({ responses, judgments, failures, halts, warnings, ...totals }: GenerationProgress): string[] {
+  const { importedFailures, ...own } = judgments;
+  return [
+    `Responses: ${counted(responses)}`,
+    `Judgments: ${counted({ ...own, "failed before import": importedFailures })}`,
+    `Failed calls: ${totals.failedCalls}`,
+    `Spent: $${totals.spent.toFixed(2)}${totals.budget === undefined ? "" : ` of $${totals.budget.toFixed(2)}`}`,
+    ...(totals.running ? ["An approved run is unfinished; `run` or `start` goes on with it."] : []),
+    ...halts.map(({ target, detail, mend }) => `Stopped: ${target}: ${detail} ${mend}`),
+    ...failures.map(({ caller, calls, lastError }) => `${caller}: ${calls} failed calls, the last with: ${lastError}`),
+    ...warnings,
+  ];
+}
+
+function ratingLines({ closed, funnel, pilots, languages, models, categories }: RatingProgress): string[] {
+  const covered = (rows: Coverage[]): string =>
+    rows.map(({ id, done, planned }) => `${id} ${done}/${planned}`).join(", ") || "none";
+  return [
+    `Raters: ${counted({ ...funnel, "pilots in the preview": pilots.raters })}${closed ? " (the study is closed)" : ""}`,
+    ...languages.map(({ id, done, planned, raters, daysLeft, needsNewRaters }) => {
+      const outlook = needsNewRaters
+        ? "; only new raters can move it on"
+        : daysLeft
+          ? `; days left at this pace: ${Math.ceil(daysLeft)}`
+          : "";
+      return `Ratings in ${id}: ${done} of ${planned}; raters: ${raters}${outlook}`;
+    }),
+    `By model: ${covered(models)}`,
+    `By category: ${covered(categories)}`,
+  ];
+}
+
+async function status({ json }: { json?: boolean }): Promise<void> {
+  const { db, study } = await openStudy();
+  await syncPrompts(db, study);
+  await syncSample(db, study);
+  const generation = await generationProgress(db, study);
+  const rating = await ratingProgress(db, study);
+  const lines = [study.title, "", ...generationLines(generation), "", ...ratingLines(rating)];
+  console.log(json ? JSON.stringify({ generation, rating }, null, 2) : lines.join("\n"));
+}
+
+export const command = new Command("status")
+  .description("show progress, failures and spend")
+  .option("--json", "print it as JSON")
+  .action(status);
