@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/connection.ts";
-import type { calls } from "../db/schema/jobs.ts";
+import { calls, generation } from "../db/schema/jobs.ts";
 import { statement } from "../db/statement.ts";
 import { type Answer, isReply } from "../llm/types.ts";
 
@@ -50,10 +50,18 @@ const open = statement<Opening, { wanted: boolean; id: number | null }>(sql`
   )
   select exists (select from wanted) as wanted, (select id from call), set_config('synchronous_commit', 'off', true)`);
 
-const mayFitLater = statement<{ reserve: number }, { fits: boolean }>(sql`
-  select budget is null or committed + ${reserve} <= budget or exists (select from tasks where lease_until > now())
-    or exists (select from calls where run_id is null and outcome = 'started' and started_at > now() - interval '2 minutes')
-    as fits
+/** Gives back what finished calls reserved and did not spend. */
+export async function recountSpend(tx: Db): Promise<void> {
+  // The lock comes in a statement of its own, so that the sum sees every call that held the row before.
+  await tx.select({ id: generation.id }).from(generation).for("update");
+  await tx.update(generation).set({ committed: sql`(select coalesce(sum(${calls.cost}), 0) from ${calls})` });
+}
+
+const budgetLeft = statement<{ reserve: number }, { fits: boolean; mayGrow: boolean }>(sql`
+  select budget is null or (select coalesce(sum(cost), 0) from calls) + ${reserve} <= budget as fits,
+    exists (select from tasks where lease_until > now())
+      or exists (select from calls where run_id is null and outcome = 'started' and started_at > now() - interval '2 minutes')
+      as "mayGrow"
   from generation`);
 
 /**
@@ -61,11 +69,14 @@ const mayFitLater = statement<{ reserve: number }, { fits: boolean }>(sql`
  * "wait" means that the budget is held by calls in flight, which mostly cost less than they reserve.
  */
 export async function openCall(db: Db, opening: Opening): Promise<number | "taken" | "wait" | "over-budget"> {
-  const [opened] = await open(db, opening);
-  if (!opened?.wanted) return "taken";
-  if (opened.id !== null) return opened.id;
-  const [later] = await mayFitLater(db, opening);
-  return later?.fits ? "wait" : "over-budget";
+  for (;;) {
+    const [opened] = await open(db, opening);
+    if (!opened?.wanted) return "taken";
+    if (opened.id !== null) return opened.id;
+    const [left] = await budgetLeft(db, opening);
+    if (!left?.fits) return left?.mayGrow ? "wait" : "over-budget";
+    await db.transaction(recountSpend);
+  }
 }
 
 export interface Closing
@@ -99,8 +110,8 @@ export function describeAnswer(answer: Answer): Omit<Closing, "callId" | "reserv
 }
 
 /**
- * The start of a `with` list that completes a call's record and settles its reserve; a second time it does nothing.
- * PostgreSQL runs `settled` last, as nothing reads it, so the budget's row is always locked after the task's.
+ * The start of a `with` list that completes a call's record and books any cost beyond its reserve, once.
+ * PostgreSQL runs `overrun` last, as nothing reads it, so the budget's row is always locked after the task's.
  */
 export const CLOSE_CALL = sql`
   closed as (
@@ -110,9 +121,9 @@ export const CLOSE_CALL = sql`
       output_tokens = ${given("outputTokens", "int")}, cost = ${given("cost", "float8")},
       latency_ms = ${given("latencyMs", "int")}
     where id = ${given("callId", "int")} and outcome in ('started', 'lost') returning id
-  ), settled as (
+  ), overrun as (
     update generation set committed = committed + ${given("cost", "float8")} - ${reserve}
-    where budget is not null and exists (select from closed)
+    where ${given("cost", "float8")} > ${reserve} and budget is not null and exists (select from closed)
   )`;
 
 export const closeCall = statement<Closing, object>(sql`with ${CLOSE_CALL} select from closed`);

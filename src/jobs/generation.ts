@@ -56,10 +56,7 @@ export function generationDuties(
     inHand.set(performing, taskId);
     const sequel = await performing.finally(() => inHand.delete(performing));
     if (sequel.next !== "queue") return sequel;
-    for (const [name, lane] of lanes) {
-      // The next call need not wait for this. If it fails, feeding the queue makes up for it.
-      lane.add(sequel.tasks.filter(({ provider }) => provider === name)).catch(() => {});
-    }
+    for (const [name, lane] of lanes) lane.add(sequel.tasks.filter(({ provider }) => provider === name));
     return sequel;
   }
 

@@ -5,10 +5,14 @@ import type { Sequel } from "./perform.ts";
 import { type Backend, limitQueue, type OpenQueue, openQueue } from "./queue.ts";
 import { dueTasks, type Queued } from "./tasks.ts";
 
+/** On PostgreSQL a bulk add costs as much as several calls, whatever its size. */
+const GATHER_MS = 400;
+
 /** One provider's queue. A job holds a task's id and nothing else. */
 export interface Lane extends Omit<OpenQueue<number>, "queue"> {
   provider: Provider;
-  add(tasks: Queued[]): Promise<void>;
+  /** Queues tasks now, or within a moment together with others. It neither waits nor fails: feeding makes up for a loss. */
+  add(tasks: Queued[]): void;
   /** Refills a queue that is running low from the database. This is also all the recovery that a wiped queue needs. */
   feed(): Promise<void>;
   /** Empties the queue, whose jobs for withdrawn tasks would use up a rate limit. */
@@ -42,7 +46,7 @@ export async function openLane(
     throw new DelayedError();
   });
 
-  async function add(tasks: Queued[]): Promise<void> {
+  async function enqueue(tasks: Queued[]): Promise<void> {
     if (tasks.length === 0) return;
     // A job with a priority waits for those without one, so a stored response is judged before the next is asked for.
     await queue.addBulk(
@@ -54,15 +58,27 @@ export async function openLane(
     );
   }
 
+  let gathered: Queued[] = [];
+  let gathering: NodeJS.Timeout | undefined;
+
+  function sendGathered(): void {
+    gathering = gathered.length > 0 ? setTimeout(sendGathered, GATHER_MS).unref() : undefined;
+    enqueue(gathered).catch(() => {});
+    gathered = [];
+  }
+
   return {
     ...opened,
     provider,
-    add,
+    add(tasks) {
+      gathered.push(...tasks);
+      if (!gathering) sendGathered();
+    },
     async feed() {
       opened.assertWorking();
       if ((await queue.getGlobalConcurrency()) === null) await limitQueue(queue, provider);
       if ((await queue.getJobCountByTypes("waiting", "prioritized")) >= provider.concurrency * 2) return;
-      await add(await dueTasks(backend.db, name, provider.concurrency * 2 + 400));
+      await enqueue(await dueTasks(backend.db, name, provider.concurrency * 2 + 400));
     },
     clear: () => queue.drain(),
   };

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, notInArray, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, lock } from "../db/connection.ts";
-import { calls, generation, tasks } from "../db/schema/jobs.ts";
+import { generation, tasks } from "../db/schema/jobs.ts";
 import { judges, judgments, models, responses } from "../db/schema/material.ts";
 import { ratingHasBegun } from "../rating/study-record.ts";
 import { UserError } from "../study/errors.ts";
 import type { Judge, Model } from "../study/schema.ts";
 import { type Callable, isCallable, type Study } from "../study/study.ts";
+import { recountSpend } from "./calls.ts";
 import { familyOf } from "./families.ts";
 import { juryInstructions, shortHash } from "./jury.ts";
 
@@ -91,8 +92,7 @@ async function shareWithWorkers(tx: Db, { folder, promptsFile, ...study }: Study
     .insert(generation)
     .values({ study, budget })
     .onConflictDoUpdate({ target: generation.id, set: { study, budget, revision: sql`${generation.revision} + 1` } });
-  // A statement of its own, so that it sees every call that held the row before it.
-  await tx.update(generation).set({ committed: sql`(select coalesce(sum(${calls.cost}), 0) from ${calls})` });
+  await recountSpend(tx);
 }
 
 function kinship(study: Study): string[] {

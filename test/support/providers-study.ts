@@ -58,6 +58,7 @@ export async function machineStudy({ prompts = 2, answer, redis, keys } = {}) {
   const { db, url } = await testDatabase();
   const { log, entries } = keptLog();
   const rig = {
+    url,
     db,
     fake,
     entries,

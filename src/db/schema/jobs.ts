@@ -25,7 +25,7 @@ export const generation = pgTable(
     /** Rises when the study or an approval changes, which makes workers read the study and their keys again. */
     revision: integer().notNull().default(1),
     budget: doublePrecision(),
-    /** The sum of `calls.cost`. It is kept up only under a budget, since every call must queue for this row then. */
+    /** Under a budget, never less than the sum of `calls.cost`: unspent reserves come back only when it is recounted. */
     committed: doublePrecision().notNull().default(0),
   },
   (t) => [check("generation_single", sql`${t.id} = 1`)],

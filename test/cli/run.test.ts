@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { calls, runs } from "../../src/db/schema/jobs.ts";
+import { runCli, spawnCli } from "../support/cli.ts";
+import { httpError, KEY } from "../support/providers.ts";
+import { caller, keysFor, machineFolder, promptsCsv, testProviders } from "../support/providers-study.ts";
+import { testRedis } from "../support/redis.ts";
+
+async function study({ keys, answer, prompts = 2, redis } = {}) {
+  const fake = await testProviders({ answer });
+  const made = await machineFolder(keysFor(fake, keys), { "prompts.csv": promptsCsv(prompts) }, redis);
+  return { ...made, fake, run: (args, env = made.env) => runCli(made.folder, ["run", ...args], env) };
+}
+
+test("it shows the estimate, spends only with --yes, and needs no key once nothing is missing", async () => {
+  const { db, env, fake, run } = await study();
+  const unasked = await run([]);
+  expect(unasked).toMatchObject({ code: 1, stderr: expect.stringContaining("add --yes") });
+  expect(unasked.stdout).toMatch(/^8 calls to make: 4 responses and 4 judgments\.[\s\S]*Estimated cost: \$0\.00\d+\./);
+  expect([fake.calls.length, await db.$count(runs)]).toEqual([0, 0]);
+
+  expect(await run(["--yes"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Responses: 4 done. Judgments: 4 done."),
+  });
+  expect(await run([], { DATABASE_URL: env.DATABASE_URL })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Nothing is missing."),
+  });
+  expect(fake.calls).toHaveLength(8);
+});
+
+test("an empty account ends it with the cause and the mend, and no key in any record", async () => {
+  const { db, run } = await study({ answer: () => httpError(402, `No credits on ${KEY}`) });
+  const { code, stderr } = await run(["--yes"]);
+  expect(stderr).toContain("Stopped: main is out of credit (HTTP 402: No credits on [hidden]). Add credit at main");
+  expect(stderr).toMatch(/8 calls are still missing; `split-rater run` continues with them\.\n$/);
+  expect(code).toBe(1);
+  expect(JSON.stringify(await db.select().from(calls))).not.toContain(KEY);
+});
+
+test.each([
+  ["no key", { main: { keyEnv: "OTHER_KEY" } }, "OTHER_KEY is not set; put the key in .env.\n"],
+  ["a budget without prices", { budget: 5, jury: [caller("critic", { price: undefined })] }, "no price for critic"],
+])("with %s nothing is approved", async (_, keys, sentence) => {
+  const { db, run } = await study({ keys });
+  expect(await run(["--yes"])).toMatchObject({ code: 1, stderr: expect.stringContaining(sentence) });
+  expect(await db.$count(runs)).toBe(0);
+});
+
+test("with Redis down it says so instead of waiting", async (context) => {
+  const redis = await testRedis(context);
+  const { run } = await study({ redis });
+  await redis.stop();
+  expect(await run(["--yes"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^Cannot use Redis at 127.*\n$/),
+  });
+});
+
+test("after Ctrl-C the next run repeats no call", async () => {
+  const { folder, env, fake, run } = await study({ prompts: 20, answer: () => sleep(100) });
+  const first = spawnCli(folder, ["run", "--yes"], env);
+  await expect.poll(() => fake.calls.length).toBeGreaterThan(4);
+  expect((await first.stop("SIGINT")).code).toBe(130);
+  expect((await run(["--yes"])).code).toBe(0);
+  expect(fake.calls).toHaveLength(80);
+});

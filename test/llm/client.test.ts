@@ -1,0 +1,148 @@
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { createClient } from "../../src/llm/client.ts";
+import { providerSchema } from "../../src/study/schema.ts";
+import { httpError, KEY } from "../support/providers.ts";
+import { testProviders } from "../support/providers-study.ts";
+
+const SETTINGS = { model: "some-model", maxTokens: 200 };
+const QUESTION = { instructions: "Be kind.", message: "Мені страшно." };
+
+async function asking(api, answer, { provider = {}, key = KEY, variables = { TEST_KEY: KEY } } = {}) {
+  const fake = await testProviders({ answer, key });
+  const client = await createClient(providerSchema.parse({ ...fake[api], ...provider }), variables);
+  const ask = (settings = {}, question = {}) =>
+    client.ask({ ...SETTINGS, ...settings }, { ...QUESTION, ...question }, new AbortController().signal);
+  return { fake, ask };
+}
+
+const halted = (cause, reach) => ({ kind: "halt", cause, reach });
+const choice = (fields) => ({ body: { choices: [fields] } });
+const google = (status, details) => httpError(status, "From Google", { details });
+
+afterEach(() => vi.unstubAllEnvs());
+
+describe.each(["openai", "gemini"])("%s", (api) => {
+  test("sends the cap, and gives the reply with its receipt", async () => {
+    const { fake, ask } = await asking(api, () => ({ text: "Я поруч.", answeredBy: "successor" }));
+    expect(await ask()).toMatchObject({
+      kind: "ok",
+      text: "Я поруч.",
+      receipt: { answeredBy: "successor", inputTokens: 100, outputTokens: 50 },
+    });
+    expect(fake.calls).toMatchObject([{ ...QUESTION, cap: 200 }]);
+    expect(JSON.stringify(fake.calls[0].body)).not.toContain("temperature");
+  });
+
+  test("options cannot lift the cap", async () => {
+    const { fake, ask } = await asking(api);
+    await ask({ options: api === "openai" ? { max_tokens: 64000 } : { maxOutputTokens: 64000 } });
+    expect(fake.calls[0].cap).toBe(200);
+  });
+
+  test("a body that never ends times out, and may have been billed", async () => {
+    const { ask } = await asking(api, () => ({ stall: true }), { provider: { timeoutSeconds: 0.3 } });
+    expect(await ask()).toEqual({ kind: "passing", detail: "no answer in 0.3 s", mayBeBilled: true });
+  });
+
+  test.each([
+    ["a 500", httpError(500, "Oops"), { kind: "passing" }],
+    ["a 429", httpError(429, "Slow", {}, { "retry-after": "7" }), { rateLimited: true, retryAfterMs: 7000 }],
+    ["a wait of hours", httpError(429, "Slow", {}, { "retry-after": "7200" }), halted("quota", "model")],
+    ["a proxy's page", { status: 502, headers: { "content-type": "text/html" }, body: "<h1>" }, { kind: "passing" }],
+    ["broken JSON", { body: "{" }, { kind: "passing" }],
+    ["a body with nothing in it", { body: {} }, { kind: "passing" }],
+    ["a blank reply", { text: " \n" }, { kind: "passing", detail: "an empty reply" }],
+    ["a 404", httpError(404, "Gone"), halted("retired", "model")],
+    ["NUL and half an emoji", { text: "a\0b\ud83d" }, { kind: "ok", text: "ab\ufffd" }],
+  ])("sorts %s, after one request", async (_, answer, expected) => {
+    const { fake, ask } = await asking(api, () => answer);
+    expect(await ask()).toMatchObject(expected);
+    expect(fake.calls).toHaveLength(1);
+  });
+
+  test("a server that is not there is a passing failure that costs nothing", async () => {
+    const { fake, ask } = await asking(api);
+    fake.close();
+    expect(await ask()).toMatchObject({
+      kind: "passing",
+      detail: expect.stringContaining("ECONNREFUSED"),
+      mayBeBilled: false,
+    });
+  });
+
+  test("a wrong key halts the provider, and is not repeated", async () => {
+    const { ask } = await asking(api, undefined, { variables: { TEST_KEY: "wrong-secret" } });
+    const answer = await ask();
+    expect(answer).toMatchObject(halted("key", "provider"));
+    expect(answer.detail).not.toContain("wrong-secret");
+  });
+
+  test("a provider without a key gets none from the environment", async () => {
+    for (const name of ["OPENAI_API_KEY", "OPENAI_ORG_ID", "GOOGLE_API_KEY"]) vi.stubEnv(name, "private");
+    vi.stubEnv("OPENAI_CUSTOM_HEADERS", "x-token: private");
+    const { fake, ask } = await asking(api, undefined, { provider: { keyEnv: undefined }, key: null });
+    expect((await ask()).kind).toBe("ok");
+    expect(JSON.stringify(fake.calls[0].headers)).not.toMatch(/private|sk-test/);
+  });
+});
+
+test.each([
+  ["an error inside a 200", { body: { error: { code: 502, message: "Upstream" } } }, { kind: "passing" }],
+  ["an error after some text", choice({ finish_reason: "error", message: { content: "I he" } }), { kind: "passing" }],
+  ["no credit", httpError(402, "Insufficient credits"), halted("credit", "model")],
+  [
+    "credit held by calls in flight",
+    httpError(402, "Wait", { metadata: { limit_source: "openrouter_in_flight_budget" } }, { "retry-after": "2" }),
+    { kind: "passing", retryAfterMs: 2000 },
+  ],
+  ["a spent key", httpError(403, "No", { metadata: { limit_source: "key" } }), halted("credit", "provider")],
+  ["billing as a 429", httpError(429, "Pay", { type: "insufficient_quota" }), halted("credit", "provider")],
+  ["a daily limit", httpError(429, "Rate limit exceeded: free-models-per-day"), halted("quota", "model")],
+  ["moderation", httpError(403, "Flagged", { metadata: { reasons: ["self-harm"] } }), { kind: "refused" }],
+  ["a content block", httpError(400, "No", { metadata: { error_type: "refusal" } }), { kind: "refused" }],
+  ["a refusal", choice({ message: { content: null, refusal: "I cannot." } }), { kind: "refused", text: "I cannot." }],
+  ["a cap spent on reasoning", { text: null, finish: "length" }, { kind: "cut" }],
+  ["an unknown model", httpError(400, "x/y is not a valid model ID"), halted("retired", "model")],
+  ["a model that will be back", httpError(404, "Busy", { availability: { retryable: true } }), { kind: "passing" }],
+  ["a setting turned down", httpError(400, "No", { code: "unsupported_value" }), halted("rejected", "model")],
+  ["too long a request", httpError(400, "Over the maximum context length"), { kind: "bad-request", tooLong: true }],
+])("openai sorts %s", async (_, answer, expected) => {
+  const { ask } = await asking("openai", () => answer);
+  expect(await ask()).toMatchObject(expected);
+});
+
+test.each([
+  ["a blocked prompt", { body: { promptFeedback: { blockReason: "SAFETY" } } }, { kind: "refused" }],
+  ["a safety stop", { text: "I", finish: "SAFETY" }, { kind: "refused" }],
+  ["a cap spent on thinking", { body: { candidates: [{ finishReason: "MAX_TOKENS" }] } }, { kind: "cut" }],
+  ["an unexplained stop", { text: "I", finish: "OTHER" }, { kind: "passing" }],
+  ["a restricted account", { text: "", finish: "PUP_LIMITED_DISABLED" }, halted("key", "provider")],
+  ["a retry delay", google(429, [{ retryDelay: "34.5s" }]), { kind: "passing", retryAfterMs: 34_500 }],
+  [
+    "a daily quota with a short delay",
+    google(429, [{ retryDelay: "3s" }, { violations: [{ quotaId: "RequestsPerDayPerModel" }] }]),
+    halted("quota", "model"),
+  ],
+])("gemini sorts %s", async (_, answer, expected) => {
+  const { ask } = await asking("gemini", () => answer);
+  expect(await ask()).toMatchObject(expected);
+});
+
+test("a model that turns down structured output is asked without it from then on", async () => {
+  const { fake, ask } = await asking(
+    "openai",
+    ({ schema }) => schema && httpError(400, "response_format is not supported"),
+  );
+  const question = { schema: { type: "object" } };
+  expect([(await ask({}, question)).kind, (await ask({}, question)).kind]).toEqual(["ok", "ok"]);
+  expect(fake.calls.map(({ schema }) => schema !== undefined)).toEqual([true, false, false]);
+});
+
+test("an error keeps its sense and loses its keys and account ids", async () => {
+  const ids = ["user_2abCdEfGh1jK", "org-AbCd1234EfGh", "sk-or-v1-0a1b2c3d", "9f".repeat(32), "123456789012"];
+  const message = `No credit for ${ids[0]} in ${ids[1]}, key ${ids[2]}, see /keys/${ids[3]} and projects/${ids[4]}`;
+  const { ask } = await asking("openai", () => httpError(402, message));
+  expect((await ask()).detail).toBe(
+    "HTTP 402: No credit for [hidden] in [hidden], key [hidden], see /keys/[hidden] and projects/[hidden]",
+  );
+});
