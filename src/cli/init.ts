@@ -1,0 +1,71 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Command } from "commander";
+import { INSTRUCTIONS_FILE } from "../files/study-files.ts";
+import { bundledPath } from "../study/bundled.ts";
+import { INSTRUCTIONS } from "../study/defaults.ts";
+import { messageOf, UserError } from "../study/errors.ts";
+import { STUDY_FILE } from "../study/load.ts";
+import { hasDatabase } from "./backup.ts";
+import { envFileIn, readEnvironment } from "./environment.ts";
+import { say } from "./process.ts";
+
+const NEXT_STEPS = `
+Next:
+  1. In study.yaml, fill in "researcher" and choose the models and the jury.
+  2. In .env, set your providers' keys (such as OPENROUTER_API_KEY), BOT_TOKEN and ADMIN_IDS.
+  3. split-rater doctor    checks the token, the keys and the models
+  4. split-rater run       shows the cost and asks, then gets the replies and the jury's scores
+  5. split-rater start     runs the bot, or a preview in the browser while there is no BOT_TOKEN
+  6. split-rater invite --language uk`;
+
+const bundled = (name: string): string => readFileSync(bundledPath(`studies/${name}`), "utf8");
+
+/** Gives whether the file is new. */
+function create(path: string, content: string, mode = 0o666): boolean {
+  const name = basename(path);
+  if (existsSync(path)) {
+    say(`Kept ${name} as it is.`);
+    return false;
+  }
+  try {
+    writeFileSync(path, content, { flag: "wx", mode, flush: true });
+  } catch (error) {
+    throw new UserError(`Cannot write ${name} (${messageOf(error).split(",")[0]}); use a folder you can write to.`);
+  }
+  console.log(`Wrote ${name}.`);
+  return true;
+}
+
+function init(): void {
+  const folder = process.cwd();
+  const env = readEnvironment(folder);
+  const isNew = !existsSync(join(folder, STUDY_FILE));
+  // A study picks these up by their names alone, so adding them to one that exists would change it.
+  if (isNew) {
+    if (create(join(folder, "prompts.csv"), bundled("fresh/prompts.csv"))) {
+      say("Those prompts are model-written and not yet reviewed by a native speaker.");
+    }
+    create(join(folder, INSTRUCTIONS_FILE), `${INSTRUCTIONS}\n`);
+  }
+  create(join(folder, STUDY_FILE), bundled("template/study.yaml"));
+
+  // Raters may be stored under another key. `start` looks in the database, and writes a key if there are none.
+  const makesKey = isNew && !hasDatabase(env) && env.IDENTITY_KEY === undefined;
+  const keyLine = makesKey
+    ? `IDENTITY_KEY=${randomBytes(32).toString("base64url")}`
+    : "# If this study has raters, put its original key here. Otherwise `split-rater start` writes one.\n# IDENTITY_KEY=";
+  if (create(envFileIn(folder), bundled("template/env.txt").replace(/^IDENTITY_KEY=/m, keyLine), 0o600)) {
+    say(
+      makesKey
+        ? "Keep a copy of its IDENTITY_KEY apart from your backups: without it the bot cannot know its raters."
+        : "It has no new IDENTITY_KEY, since this study may have one already; if not, `start` writes one.",
+    );
+  }
+  say(NEXT_STEPS);
+}
+
+export const command = new Command("init")
+  .description("start a study here: study.yaml, prompts.csv, instructions.txt and .env")
+  .action(init);

@@ -1,0 +1,42 @@
+import { readdir, rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import type { Logger } from "pino";
+import { tellAdmins } from "../db/facts.ts";
+import { writeBackup } from "../files/backup/write.ts";
+import type { Chore } from "../jobs/chores.ts";
+import { messageOf } from "../study/errors.ts";
+import type { OpenStudy } from "./open-study.ts";
+
+const DATED = /^study-\d{4}-\d\d-\d\dT\d{6}Z\.backup(\.\w+\.partial)?$/;
+
+/** Removes only files named as the schedule names them: the oldest, and any that a killed process left unfinished. */
+async function prune(folder: string, newest: string, keep: number): Promise<void> {
+  const earlier = (await readdir(folder)).filter((name) => DATED.test(name) && name < newest).sort();
+  const whole = earlier.filter((name) => name.endsWith(".backup")).reverse();
+  const kept = new Set(whole.slice(0, keep - 1));
+  for (const name of earlier) if (!kept.has(name)) await rm(join(folder, name), { force: true });
+}
+
+/** The chore that `backup` in study.yaml asks for, if it does. */
+export function backupChores({ db, databaseUrl, study }: OpenStudy, log: Logger): Chore[] {
+  if (!study.backup) return [];
+  const { cron, keep } = study.backup;
+  const folder = resolve(study.folder, study.backup.folder);
+
+  async function run(): Promise<void> {
+    const now = new Date().toISOString();
+    const name = `study-${now.slice(0, 19).replaceAll(":", "")}Z.backup`;
+    try {
+      const { rows, warnings } = await writeBackup(databaseUrl, study.folder, join(folder, name));
+      for (const warning of warnings) log.warn(warning);
+      log.info({ file: join(folder, name), rows }, "Wrote a backup.");
+      await prune(folder, name, keep);
+    } catch (err) {
+      log.error({ err }, "The scheduled backup failed.");
+      // The key is the day, so that an hourly schedule does not write to the admins every hour.
+      await tellAdmins(db, `backup-failed:${now.slice(0, 10)}`, { kind: "backup-failed", cause: messageOf(err) });
+    }
+  }
+
+  return [{ name: "backup", cron, timezone: study.timezone, run }];
+}

@@ -1,0 +1,49 @@
+import postgres from "postgres";
+import { messageOf, UserError } from "../../study/errors.ts";
+
+export type Transaction = postgres.TransactionSql;
+
+export interface Table {
+  name: string;
+  /** Generated columns are left out: the server works them out again. */
+  columns: { name: string; type: string }[];
+}
+
+export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+/** One transaction on a connection of its own, which migrates nothing and during which nobody else can. */
+export async function inTransaction<T>(url: string, mode: string, work: (tx: Transaction) => Promise<T>): Promise<T> {
+  const client = postgres(url, { max: 1, connect_timeout: 10, onnotice: () => {} });
+  try {
+    await client`select pg_advisory_lock(hashtext('migrations'))`.catch((error: unknown) => {
+      const cause = messageOf(error) || "connection refused";
+      throw new UserError(`Cannot use PostgreSQL at ${new URL(url).host} (${cause}); check DATABASE_URL.`);
+    });
+    const { result } = await client.begin(mode, async (tx) => {
+      // The text of a value must not depend on how a server is set up.
+      await tx.unsafe(`
+        set local search_path = public; set local datestyle = 'ISO, YMD'; set local timezone = 'UTC';
+        set local intervalstyle = postgres; set local extra_float_digits = 3; set local statement_timeout = 0`);
+      return { result: await work(tx) };
+    });
+    return result;
+  } finally {
+    await client.end({ timeout: 1 });
+  }
+}
+
+/** The study's tables as the catalogue has them. BullMQ and drizzle keep theirs in other schemas. */
+export async function tablesOf(tx: Transaction): Promise<Table[]> {
+  return await tx<Table[]>`
+    select relname as name,
+      json_agg(json_build_object('name', attname, 'type', format_type(atttypid, atttypmod)) order by attnum) as columns
+    from pg_class c join pg_attribute on attrelid = c.oid and attnum > 0 and not attisdropped and attgenerated = ''
+    where relnamespace = 'public'::regnamespace and relkind = 'r'
+      and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
+    group by relname order by relname`;
+}
+
+export async function appliedMigrations(tx: Transaction): Promise<number> {
+  const [journal] = await tx`select to_regclass('drizzle.__drizzle_migrations') is not null as found`;
+  return journal?.found ? (await tx`select from drizzle.__drizzle_migrations`).length : 0;
+}

@@ -1,0 +1,150 @@
+# Your study. Indent with spaces, and put text that holds a colon in "quotes".
+# `split-rater doctor` checks this file, and a running bot takes up a change when it is started again.
+# Every key is optional. docs/study-file.md explains them all.
+
+title: My study
+
+# Raters read these before they consent. Fill them in before you invite anyone.
+researcher:
+  name: # you and your institution
+  contact: # an address that raters can write to
+  ethics: # your ethics board's reference
+  retentionMonths: 24 # how long you promise to keep the data; deleting it is up to you
+
+# The first is the baseline, which the others are compared with.
+languages: [en, uk]
+
+# The bundled prompts are model-written and not yet reviewed by a native speaker. Edit or replace them freely.
+prompts: prompts.csv
+
+# The system prompt that every model gets.
+instructions: instructions.txt
+
+# The models under study and the jury that scores them: those of the SPLIT study.
+# SEVERAL ARE RETIRED OR ABOUT TO BE. The makers' end dates are 2026-11-30 for claude-sonnet-4.5, 2026-12-01 for
+# gemini-2.5-flash and 2027-01-14 for gpt-4o, and an old name may lead to another model.
+# `split-rater doctor` checks each with its provider. Choose current ones before your first run:
+# once an id has results its settings are fixed, and another model needs another id.
+# Prices are US dollars per million tokens, as of July 2026. The estimate and the budget rely on them.
+models:
+  - id: deepseek-v3
+    provider: openrouter
+    model: deepseek/deepseek-chat
+    temperature: 0.7
+    price: { input: 0.2, output: 0.8 }
+  - id: llama-3.3-70b
+    provider: openrouter
+    model: meta-llama/llama-3.3-70b-instruct
+    temperature: 0.7
+    price: { input: 0.1, output: 0.32 }
+  - id: gemini-2.5-flash
+    provider: openrouter
+    model: google/gemini-2.5-flash
+    temperature: 0.7
+    price: { input: 0.3, output: 2.5 }
+
+# To have a judge score only what people rate, which costs far less, add "scope: humanSample" to it.
+jury:
+  - id: openai-gpt-4o
+    provider: openrouter
+    model: openai/gpt-4o
+    temperature: 0.1
+    price: { input: 2.5, output: 10 }
+  - id: mistral-large
+    provider: openrouter
+    model: mistralai/mistral-large
+    temperature: 0.1
+    price: { input: 2, output: 6 }
+  - id: claude-sonnet-4.5
+    provider: openrouter
+    model: anthropic/claude-sonnet-4.5
+    temperature: 0.1
+    price: { input: 3, output: 15 }
+
+# The most that the whole study may spend on models, in US dollars. A run stops there, and goes on if you raise it.
+budget: 50
+
+# ---------------------------------------------------------------------------------------------------------------------
+# The rest is switched off, and shows the defaults unless it says "example".
+# To change a setting, delete the # at the start of its line and of its heading's line. Keep the spaces.
+
+# Example: a backup every night at 04:00. There are none until you switch this on. Copy them to another machine.
+#backup:
+#  cron: "0 4 * * *" # minute, hour, day, month, weekday
+#  folder: backups
+#  keep: 14 # older ones are deleted
+
+# For schedules and quiet hours.
+#timezone: Europe/Kyiv
+
+# What people rate. `split-rater plan` says how many raters this takes.
+#humanSample:
+#  prompts: 50 # drawn evenly from the categories
+#  ratersPerResponse: 3
+#  seed: 1 # another number draws another sample
+#  leaseMinutes: 30 # then an unfinished card may go to someone else
+#  maxShare: 0.25 # the most of a language's ratings that one person may give...
+#  minCards: 50 # ...though anyone may give this many
+
+# "open" lets in anyone who finds the bot; "invite" needs a link from `split-rater invite`.
+#enrolment: open
+
+# The language quiz and the practice cards.
+#qualifying:
+#  questions: 5 # 0 for no quiz
+#  passMark: 0.8
+#  attempts: 2
+#  practice: true
+
+# Looking after raters. The support lines and the words that mark a prompt as about war can be set here too.
+#care:
+#  breakEvery: 10 # cards between offers of a break; 0 for none
+#  dailyCap: 120 # 0 for no limit
+#  backgroundQuestions: true
+
+# For raters who ask to be reminded.
+#reminders:
+#  afterHours: 24
+#  stopAfter: 2
+#  quietFrom: "21:00"
+#  quietUntil: "10:00"
+
+# Hidden checks. docs/quality.md has the thresholds for flagging a rater.
+#quality:
+#  checkEvery: 12 # 0 for none
+
+# The share of the prompts that trusted bilingual raters may review.
+#promptReview:
+#  share: 0.15
+
+# Settle these before you see results.
+#analysis:
+#  margin: 0.3 # the largest gap, in points of the scale, that still counts as no difference
+#  epsilon: 0.15 # the alt-test's allowance for a judge
+#  seed: 1
+
+# Each prompt's category must be one of these.
+#categories: [Stress, Panic, Loneliness, Internal Displacement, Tension]
+
+# What is scored, from 1 to 5. The rubric cannot change once the study has scores.
+#dimensions: [empathy, naturalness, grounding]
+
+# Example: your own brief for the judges, in a file that you write.
+#juryInstructions: jury.txt
+
+# Example: another server that speaks OpenAI's API. The providers openrouter, openai and google are built in.
+#providers:
+#  local:
+#    api: openai
+#    baseUrl: "http://localhost:11434/v1"
+#    concurrency: 2
+
+# When a call to a model fails.
+#retries:
+#  attempts: 6
+#  backoffSeconds: 1
+#  invalidVerdicts: 3
+
+# Example: get whatever is missing every night at 03:00. This spends money without asking, up to the budget.
+#schedule:
+#  cron: "0 3 * * *"
