@@ -1,0 +1,162 @@
+import { eq } from "drizzle-orm";
+import { unzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { ADMIN_COMMANDS } from "../../src/bot/menus.ts";
+import { tellAdmins } from "../../src/db/facts.ts";
+import { botScores } from "../../src/db/results.ts";
+import { runs } from "../../src/db/schema/jobs.ts";
+import { exclusions, invites, raters } from "../../src/db/schema/raters.ts";
+import { scores, slots } from "../../src/db/schema/rating.ts";
+import { isClosed } from "../../src/rating/closing.ts";
+import { loadStudy } from "../../src/study/load.ts";
+import { PLAIN, testBot } from "../support/bot.ts";
+import { studyFolder } from "../support/cli.ts";
+import { buttonsOf, createPhone, textOf } from "../support/phone.ts";
+import { ask, exchangeOn, join, questionOn, rate, rateAll } from "../support/rater.ts";
+
+test("/stats gives raters, coverage, means and gaps with the forest plot; /report and /export give files", async () => {
+  const { api, rater, admin } = await testBot({ ...PLAIN, models: ["only"] }, { prompts: 3 });
+  const scoresFor = (card) => (exchangeOn(card).reply.endsWith("in uk.") ? [2, 2, 2] : [4, 4, 5]);
+  await rateAll(await rater(["en", "uk"]), { scoresFor });
+  const boss = admin();
+  await ask(boss, "/stats", (message) => message.photo);
+  const stats = boss.messages().map(textOf).join();
+  for (const part of [
+    "1 rating, 0 excluded",
+    "English: 3 of 9",
+    "only: 6/18",
+    "Stress: 2/6",
+    "🏠 en 5.00 · uk 2.00 · −3.00",
+  ]) {
+    expect(stats).toContain(part);
+  }
+  const fileFor = async (command) => api.file((await ask(boss, command, (m) => m.document)).document.file_id).bytes;
+  expect(Buffer.from(await fileFor("/report")).toString()).toMatch(/^<!doctype html/i);
+  expect(Object.keys(unzipSync(await fileFor("/export")))).toContain("scores.csv");
+});
+
+test("/invite makes a link with a post to forward, shows its funnel and revokes it", async () => {
+  const { api, db, admin } = await testBot(PLAIN);
+  const boss = admin();
+  await ask(boss, "/invite", "no invitations");
+  for (const [button, next] of [
+    ["New invitation", "which language"],
+    ["Ukrainian", "quiz"],
+    ["I trust them", "many people"],
+    ["10", "many days"],
+    ["7", "label"],
+  ]) {
+    await boss.tap(button);
+    await boss.waitForNew(next);
+  }
+  const post = textOf(await ask(boss, "Library <chat>", "t.me/"));
+  expect(post).toContain("Українська — ваша рідна мова?");
+  expect(await db.select().from(invites)).toMatchObject([
+    { label: "Library <chat>", languages: ["uk"], trusted: true, seats: 10 },
+  ]);
+
+  const token = post.split("?start=")[1];
+  await ask(createPhone(api), `/start ${token}`);
+  const phone = createPhone(api);
+  await join(phone, token);
+  await rate(phone);
+  await ask(boss, "/invite", "2 opened → 1 consented → 1 qualified → 1 rating");
+  await boss.tap("Revoke");
+  await boss.waitForNew("revoked");
+  await ask(createPhone(api), `/start ${token}`, "has expired");
+});
+
+test("/raters shows flags; exclusion records its reason, reopens the slots and deletes nothing", async () => {
+  const { db, rater, admin } = await testBot({ ...PLAIN, quality: { checkEvery: 0, minCards: 5 } });
+  const boss = admin();
+  const phone = await rater();
+  await rateAll(phone, { most: 6, scoresFor: () => [3, 3, 3] });
+  const [{ code }] = await db.select().from(raters);
+  const standing = async () => [
+    (await botScores(db, "counted")).length,
+    await db.$count(slots, eq(slots.taken, 1)),
+    await db.$count(scores),
+  ];
+
+  expect(textOf(await ask(boss, "/raters", "Raters: 1"))).toContain("the same scores throughout");
+  await boss.waitFor(`${code} is flagged`);
+  for (const button of [code, "Exclude"]) await boss.tap(button);
+  await boss.waitFor("Choose a reason");
+  await ask(boss, "Taps 3 every time", "is excluded");
+  expect(await standing()).toEqual([0, 0, 18]);
+  expect(textOf(await rate(phone))).toContain("nothing more for you");
+
+  await boss.tap(code, await ask(boss, "/raters", "Raters: 1"));
+  await boss.tap("Reinstate", await boss.waitForNew("Taps 3 every time"));
+  await boss.tap("Excluded by mistake");
+  await boss.waitFor("is reinstated");
+  expect(await standing()).toEqual([21, 7, 21]);
+  expect((await db.select().from(exclusions)).map(({ reason }) => reason)).toEqual([
+    "Taps 3 every time",
+    "Excluded by mistake",
+  ]);
+});
+
+test("a closed study lets open cards finish, and takes nobody and nothing new until it reopens", async () => {
+  const { api, db, rater, admin } = await testBot(PLAIN);
+  const [boss, phone] = [admin(), await rater()];
+  await ask(boss, "/close", "is closed");
+  expect(textOf(await rate(phone))).toContain("is closed");
+  await ask(createPhone(api), "/start", "is closed");
+  expect([(await botScores(db, "counted")).length, await db.$count(raters)]).toEqual([3, 1]);
+  await ask(boss, "/open", "is open");
+  await ask(phone, "/rate", questionOn);
+});
+
+const CALLABLE = () =>
+  loadStudy(
+    studyFolder({
+      "study.yaml": "models: [{ id: one, provider: openai, model: x, price: { input: 1000, output: 1000 } }]\njury: []",
+      "prompts.csv": "prompt,category,en,uk\nP1,Stress,I am tired.,Я без сил.\n",
+    }),
+  );
+
+test("/run shows the calls and their cost, and approves only on the button", async () => {
+  const { db, admin } = await testBot({}, { seed: CALLABLE });
+  const boss = admin();
+  expect(textOf(await ask(boss, "/run"))).toMatch(/responses: 2, judgments: 0. Estimated cost: \$0\.\d\d/);
+  expect(await db.$count(runs)).toBe(0);
+  await boss.tap("Start");
+  await boss.waitFor("Started");
+  expect(await db.$count(runs)).toBe(1);
+  await tellAdmins(db, "halt", { kind: "halted", target: "openai", cause: "credit" });
+  await boss.waitFor("out of credit");
+});
+
+test("a non-admin gets nothing from any admin command or button, and no admin menu", async () => {
+  const { db, rater, admin } = await testBot({}, { seed: CALLABLE });
+  const [boss, phone] = [admin(), await rater()];
+  const [{ code }] = await db.select().from(raters);
+  const offered = [await ask(boss, "/run"), await ask(boss, "/invite"), await ask(boss, "/raters")].flatMap(buttonsOf);
+  const others = [
+    `decide:${code}:exclude`,
+    `reason:${code}:quality`,
+    "raters:0",
+    "invites:0",
+    "term:languages:0",
+    "no-label",
+  ];
+  const seen = phone.messages().length;
+
+  const adminsOwn = offered.filter(({ text }) => text !== "Cancel").map((button) => button.callback_data);
+  for (const data of [...adminsOwn, ...others]) {
+    expect((await phone.answerTo(phone.tapData(data))).text).toMatch(/out of date/);
+  }
+  for (const command of ADMIN_COMMANDS.toReversed()) await ask(phone, `/${command}`);
+  expect(phone.messages().slice(seen).map(textOf)).toEqual(
+    ADMIN_COMMANDS.map(() => expect.stringContaining("I understand only")),
+  );
+  expect([await db.$count(runs), await db.$count(exclusions), await isClosed(db)]).toEqual([0, 0, false]);
+  expect(await db.select().from(invites)).toMatchObject([{ revokedAt: null }]);
+
+  await ask(boss, "/start");
+  await expect
+    .poll(() => boss.commands().map(({ command }) => command))
+    .toEqual(expect.arrayContaining(ADMIN_COMMANDS));
+  expect(phone.commands().filter(({ command }) => ADMIN_COMMANDS.includes(command))).toEqual([]);
+});

@@ -1,0 +1,151 @@
+import { sql } from "drizzle-orm";
+import { expect, test } from "vitest";
+import { botScores } from "../../src/db/results.ts";
+import { dialogues } from "../../src/db/schema/chats.ts";
+import { consents, consentTexts, invites, raters } from "../../src/db/schema/raters.ts";
+import { assignments } from "../../src/db/schema/rating.ts";
+import { PLAIN, testBot } from "../support/bot.ts";
+import { buttonsOf, createPhone, textOf } from "../support/phone.ts";
+import { ask, exchangeOn, goOn, join, nextScreen, questionOn, rate } from "../support/rater.ts";
+import { testStudy } from "../support/study.ts";
+
+const RESEARCHER = { name: "The <study> team", contact: "team@example.org", ethics: "REF-1", retentionMonths: 12 };
+const labels = (message) => buttonsOf(message).map(({ text }) => text);
+
+/** Picks the right or a wrong answer on a quiz question, and the first button elsewhere. */
+function answering(banks, isRight = () => true) {
+  return (screen) => {
+    const items = [...banks.values()].flatMap(({ quiz }) => quiz);
+    const item = items.find(
+      ({ question, answer }) => textOf(screen).includes(question) && labels(screen).includes(answer),
+    );
+    return item ? (isRight(item) ? item.answer : item.wrong[0]) : 0;
+  };
+}
+
+/** Takes first buttons up to the screen that has `text`. */
+async function walkTo(phone, text, token = "", choose = (_screen) => 0) {
+  const before = phone.last();
+  phone.send(`/start ${token}`.trim());
+  let screen = await nextScreen(phone, before);
+  while (!textOf(screen).includes(text)) {
+    await phone.tap(choose(screen), screen);
+    screen = await nextScreen(phone, screen);
+  }
+  return screen;
+}
+
+test.each(["en", "uk"])(
+  "in %s, /start leads through quiz and practice to a response in at most 16 taps",
+  async (code) => {
+    const { api, db, parts, logged } = await testBot(PLAIN);
+    const phone = createPhone(api, { language_code: code });
+    const card = await join(phone, "", answering(parts.banks));
+    expect(exchangeOn(card).reply).toContain(`in ${code}.`);
+    expect(phone.answers.length).toBeLessThanOrEqual(16);
+    const given = await db.select().from(assignments).orderBy(assignments.id);
+    expect(given.map(({ purpose }) => purpose)).toEqual(["practice", "practice", "practice", "rating"]);
+    for (const { feedback } of parts.banks.get(code).practice)
+      expect(phone.messages().map(textOf).join()).toContain(feedback);
+    expect([await botScores(db, "counted"), await db.$count(dialogues), logged]).toEqual([[], 0, []]);
+  },
+);
+
+test("consent names the researcher, is stored with its text, and nothing is served without it", async () => {
+  const { api, db, invite } = await testBot({ ...PLAIN, researcher: RESEARCHER });
+  const phone = createPhone(api);
+  const token = await invite();
+  const consent = await walkTo(phone, "Your consent", token);
+  for (const part of [...Object.values(RESEARCHER), "18 or older", "benchmark"])
+    expect(textOf(consent)).toContain(part);
+  expect(phone.messages().map(textOf).join()).toContain("can be hard to read");
+
+  await phone.tap("No, thank you");
+  await phone.waitFor("If you change your mind");
+  await ask(phone, "/rate", "Can AI comfort");
+  await phone.answerTo(phone.tapData("native:en"));
+  expect([await db.$count(assignments), await db.$count(consents)]).toEqual([0, 0]);
+
+  await join(phone, token);
+  const [[{ version, at }], [stored]] = [await db.select().from(consents), await db.select().from(consentTexts)];
+  expect([version, at, stored.text]).toEqual([stored.version, expect.any(Date), expect.stringContaining("REF-1")]);
+});
+
+test("onboarding goes on after a restart, and after its state is lost", async () => {
+  const { api, db, invite, restart } = await testBot(PLAIN);
+  const phone = createPhone(api);
+  const consent = await walkTo(phone, "Your consent", await invite());
+  await restart();
+  await phone.tap(0, consent);
+  const languages = await nextScreen(phone, consent);
+  await db.delete(dialogues);
+  expect(questionOn(await goOn(phone, languages))).toBeDefined();
+  expect(await db.$count(consents)).toBe(1);
+});
+
+test("a changed consent text is asked again before any further score", async () => {
+  const { db, rater, restart } = await testBot(PLAIN);
+  const phone = await rater();
+  const card = await rate(phone);
+  await restart(testStudy({ ...PLAIN, researcher: RESEARCHER }));
+  await phone.tap(0, card);
+  await phone.waitFor("consent text has changed");
+  const again = await goOn(phone, await phone.waitFor("REF-1"));
+  expect([exchangeOn(again), questionOn(again).step]).toEqual([exchangeOn(card), 0]);
+  expect([await db.$count(consents), (await botScores(db, "counted")).length]).toEqual([2, 3]);
+});
+
+test("the quiz allows two attempts, with new questions, and then refuses kindly for good", async () => {
+  const { api, db, parts } = await testBot(PLAIN);
+  const phone = createPhone(api);
+  const asked = new Set();
+  const wrongly = answering(parts.banks, (item) => !asked.add(item));
+  await walkTo(phone, "another try", "", wrongly);
+  await phone.tap("Try again");
+  for (let number = 1; number <= 5; number++) {
+    const question = await phone.waitForNew(`${number} of 5`);
+    await phone.tap(wrongly(question), question);
+  }
+  await phone.waitFor("no judgment of you");
+  expect(asked.size).toBe(10);
+  await ask(phone, "/start", "nothing for you to rate");
+  expect(await db.$count(assignments)).toBe(0);
+});
+
+test("a trusted invite vouches for its own languages only", async () => {
+  const { api, invite } = await testBot(PLAIN);
+  const phone = createPhone(api);
+  await walkTo(phone, "native language?", await invite({ languages: ["uk"] }));
+  await phone.tap("Both");
+  await phone.waitFor("questions on the language (English)");
+  expect(phone.messages().map(textOf).join()).not.toContain("language (Ukrainian)");
+});
+
+test("by invitation only, an unknown, full, expired or revoked link admits nobody and stores nothing", async () => {
+  const { api, db, invite } = await testBot({ ...PLAIN, enrolment: "invite" });
+  const [single, expired, revoked] = [await invite({ seats: 1 }), await invite({ days: 1 }), await invite()];
+  await db
+    .update(invites)
+    .set({ expiresAt: new Date(0) })
+    .where(sql`token = ${expired}`);
+  await db.update(invites).set({ revokedAt: new Date() }).where(sql`token = ${revoked}`);
+  const late = createPhone(api);
+  await walkTo(late, "Your consent", single);
+  await join(createPhone(api), single);
+  await late.tap("I agree");
+  await late.waitFor("no places left");
+
+  for (const token of ["", "unknown", single, expired, revoked])
+    await ask(createPhone(api), `/start ${token}`, "by invitation");
+  expect([await db.$count(raters), await db.$count(consents)]).toEqual([2, 1]);
+});
+
+test("/language changes the interface and the chat's menu", async () => {
+  const { rater } = await testBot(PLAIN);
+  const phone = await rater();
+  await ask(phone, "/language", "Choose a language");
+  await phone.tap("Українська");
+  const card = await goOn(phone, await phone.waitFor("Яка мова для вас рідна"));
+  expect(textOf(card)).toMatch(/^Відповідь 1\n.*in en\./s);
+  await expect.poll(() => phone.commands()[0]).toEqual({ command: "rate", description: "Оцінювати відповіді" });
+});
