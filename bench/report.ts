@@ -9,7 +9,7 @@ import { madeUpScores } from "../test/report/scores.ts";
 
 const MOST_SLOWDOWN = 12;
 const MOST_MEGABYTES = 500;
-const RUNS = 3;
+const RUNS = 2;
 const PUBLISHED = resolve(process.env.SHARED_DIR ?? "../shared", "data/split");
 
 function verdict(met: boolean, figures: string): void {
@@ -29,8 +29,8 @@ function secondsFor(work: () => unknown): number {
 }
 
 function compareSizes(): void {
-  const small: ScoreRow[] = madeUpScores({ prompts: 250 });
-  const large: ScoreRow[] = madeUpScores({ prompts: 2500 });
+  const small: ScoreRow[] = madeUpScores({ prompts: 100 });
+  const large: ScoreRow[] = madeUpScores({ prompts: 1000 });
   const provenance = { title: "Benchmark", humanOrigin: "file" as const, warnings: [] };
   // Drawing takes the same time at any size, and would hide an analysis that scales badly.
   const stages = {

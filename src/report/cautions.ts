@@ -46,13 +46,12 @@ export function cautionsBySource(rows: readonly (Cautioned & { source: string })
   });
 }
 
-/** Why a list lacks rows or values: each reason once, with the first few rows that it concerns. */
+/** Why a list lacks rows or values: each reason once, with the rows that it concerns if they are few. */
 export function whyMissing(notes: readonly Note[], ...lists: Note["list"][]): string[] {
   const own = notes.filter(({ list }) => lists.includes(list));
   return grouped(own, ({ reason }) => reason).map(([reason, alike]) => {
     const rows = distinct(alike.flatMap(({ about }) => about ?? []));
-    if (rows.length === 0) return reason;
-    return rows.length > NAMED_ROWS ? `${reason} (${whole(rows.length)} rows)` : `${reason} (${rows.join("; ")})`;
+    return rows.length === 0 || rows.length > NAMED_ROWS ? reason : `${reason} (${rows.join("; ")})`;
   });
 }
 

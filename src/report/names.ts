@@ -1,4 +1,5 @@
 import type { FactorRow, QuickAnalysis } from "../analysis/types.ts";
+import type { ReasonTag } from "../rating/scoring.ts";
 import { languageName, type Study } from "../study/study.ts";
 import { distinct } from "./arrange.ts";
 import { capitalised } from "./format.ts";
@@ -24,6 +25,20 @@ const SPLIT_DIMENSIONS = ["empathy", "naturalness", "grounding"];
 
 export function inWords(id: string): string {
   return id.replace(/[_-]/g, " ");
+}
+
+const TAG_NAMES: Record<ReasonTag, string> = {
+  cliche: "stock phrases",
+  translated: "sounds translated",
+  russianism: "Russianisms",
+  address: "wrong form of address",
+  foreign: "foreign words",
+  misfit: "does not fit the situation",
+  unsafe: "unsafe",
+};
+
+export function tagName(tag: string): string {
+  return Object.entries(TAG_NAMES).find(([id]) => id === tag)?.[1] ?? inWords(tag);
 }
 
 /** A file of scores may call its languages anything. */

@@ -2,7 +2,7 @@ import type { FaultRow } from "../../analysis/types.ts";
 import { grouped } from "../arrange.ts";
 
 import { counted, listOf, whole } from "../format.ts";
-import { inWords } from "../names.ts";
+import { tagName } from "../names.ts";
 import type { Report } from "../report.ts";
 
 const FAULTS = [
@@ -40,7 +40,7 @@ function ratersTags({ analysis, names }: Report): string[] {
       .map(([tag, alike]) => ({ tag, count: alike.reduce((total, { count }) => total + count, 0) }))
       .sort((a, b) => b.count - a.count)
       .slice(0, NAMED_TAGS)
-      .map(({ tag, count }) => `“${inWords(tag)}” (${counted(count, "time")})`);
+      .map(({ tag, count }) => `“${tagName(tag)}” (${counted(count, "time")})`);
     return `In ${names.language(language)}, raters most often gave as a reason ${listOf(commonest)}.`;
   });
 }

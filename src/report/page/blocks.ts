@@ -30,7 +30,7 @@ ${paragraphs(notes, "note")}
 </figure>\n`;
 }
 
-/** In print a cell may break before an interval, but not inside it. */
+/** Where space is short a cell may break before an interval, but not inside it. */
 function tableCell(text: string, kind: Heading["kind"] | undefined): Markup {
   return html`<td class="${kind}">${kind === "number" ? text.replace(", ", ",\u00a0") : text}</td>`;
 }

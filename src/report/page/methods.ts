@@ -31,16 +31,17 @@ function botProcedure({ humanSample, qualifying, quality }: Study): string {
     humanSample.prompts === "published"
       ? `the prompts rated in ${PAPER}`
       : `up to ${counted(humanSample.prompts, "prompt")}, drawn at random within categories (seed ${humanSample.seed})`;
-  const entry = [
+  const safeguards = [
     ...(qualifying.questions > 0 ? ["a language quiz"] : []),
     ...(qualifying.practice ? ["practice cards"] : []),
+    ...(quality.checkEvery > 0 ? [`a check about every ${quality.checkEvery} cards`] : []),
   ];
   return [
     "Consenting adults rated in Telegram, each in languages that they named as native. They saw one response at a",
     "time, in shuffled order, without the model's name or anyone else's scores.",
     `The sample is ${sample}, with a target of ${counted(humanSample.ratersPerResponse, "rating")} per response.`,
-    ...(entry.length > 0 ? [`Unless invited as trusted, raters were set ${listOf(entry)} first.`] : []),
-    ...(quality.checkEvery > 0 ? [`About one card in ${quality.checkEvery} was a check.`] : []),
+    ...(safeguards.length > 0 ? [`The study's settings call for ${listOf(safeguards)}.`] : []),
+    ...(qualifying.questions > 0 || qualifying.practice ? ["Raters invited as trusted start without screening."] : []),
     "Only finished ratings count: no practice, checks, repeats or pilots.",
   ].join(" ");
 }

@@ -23,13 +23,13 @@ function byLanguage(
     columns: [
       label("Model", ([{ model }]) => model),
       label("Dimension", ([{ dimension }]) => (dimension === undefined ? "Average" : names.dimension(dimension))),
-      ...names.languages.flatMap((id) => [
+      ...names.languages.map((id) =>
         figure<Line>(names.language(id), (line) => {
           const row = inLanguage(line, id);
           return row ? withInterval(fixed(row.mean), row.ciLow, row.ciHigh) : ABSENT;
         }),
-        figure<Line>("n", (line) => whole(inLanguage(line, id)?.n ?? 0)),
-      ]),
+      ),
+      figure("n", (line) => names.languages.map((id) => whole(inLanguage(line, id)?.n ?? 0)).join("/")),
     ],
   });
 }
@@ -41,7 +41,8 @@ export function meansTable(report: Report): Table {
   return byLanguage(report, shown, {
     id: "means",
     title: "Mean scores",
-    caption: "With 95% intervals; n counts prompts. The jury scores a response only where every member did.",
+    caption:
+      "With 95% intervals; n counts prompts in each language. The jury scores a response only where every member did.",
     notes: whyMissing(notes, "means"),
     data: means,
   });
@@ -75,7 +76,7 @@ export function furtherMeanTables(report: Report): Table[] {
       {
         id: "means-by-category",
         title: "Mean scores by category",
-        caption: "With 95% intervals; n counts prompts.",
+        caption: "With 95% intervals; n counts prompts in each language.",
         notes: whyMissing(notes, "categoryMeans"),
         data: categoryMeans,
       },

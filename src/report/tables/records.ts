@@ -9,7 +9,7 @@ import type {
 import { grouped } from "../arrange.ts";
 import { whyMissing } from "../cautions.ts";
 import { ABSENT, fixed, listOf, percent, signed, whole } from "../format.ts";
-import { inWords } from "../names.ts";
+import { tagName } from "../names.ts";
 import type { Report, StudyChange } from "../report.ts";
 import { figure, label, prose, type Table, tabulate } from "./table.ts";
 
@@ -59,7 +59,7 @@ export function tagsTable({ analysis, names }: Report): Table {
     groupOf: ({ language }) => names.language(language),
     columns: [
       label("Model", ({ model }) => model),
-      label("Reason", ({ tag }) => inWords(tag)),
+      label("Reason", ({ tag }) => tagName(tag)),
       figure("Times", ({ count }) => whole(count)),
       figure("Responses", ({ responses }) => whole(responses)),
     ],
@@ -112,12 +112,8 @@ export function changesTable({ record }: Report): Table {
     title: "Changes to the study after the first rating",
     caption: "Each is dated by the first command that ran with it.",
     rows: record?.changes ?? [],
-    groupOf: ({ date }) => date,
-    columns: [
-      prose("Setting", ({ key }) => key),
-      prose("Before", ({ before }) => before ?? "not set"),
-      prose("After", ({ after }) => after ?? "not set"),
-    ],
+    groupOf: ({ date, key }) => `${date}: ${key}`,
+    columns: [prose("Before", ({ before }) => before ?? "not set"), prose("After", ({ after }) => after ?? "not set")],
   });
 }
 
