@@ -37,9 +37,9 @@ async function showEstimate({ db, study }: OpenStudy, estimate: RunEstimate): Pr
 
 /** Works on the run, beside any other workers, until it is finished. */
 async function carryOut(open: OpenStudy, runId: number, total: number): Promise<void> {
-  const format = "{bar} {percentage}% | {value}/{total} calls | {eta_formatted} left";
+  const format = "{bar} {percentage}% | {value}/{total} calls | {duration_formatted}";
   const bars = new MultiBar(
-    { format, noTTYOutput: true, notTTYSchedule: 15_000, etaBuffer: 100, linewrap: true },
+    { format, noTTYOutput: true, notTTYSchedule: 15_000, linewrap: true },
     Presets.shades_classic,
   );
   const bar = bars.create(total, 0);
