@@ -27,6 +27,7 @@ export async function openLane(
   perform: (taskId: number, heard: (answer: Answer) => void) => Promise<Sequel>,
 ): Promise<Lane> {
   let pausedUntil = 0;
+  let pausing: Promise<void> | undefined;
   let wasLimited = false;
 
   /** A 429 pauses the whole provider: for as long as it asks, or briefly when it comes twice in a row. */
@@ -36,11 +37,13 @@ export async function openLane(
     wasLimited = limited;
     if (wait === 0 || Date.now() + wait <= pausedUntil) return;
     pausedUntil = Date.now() + wait;
-    queue.rateLimit(wait).catch(() => {});
+    pausing = queue.rateLimit(wait).catch(() => {});
   }
 
   const { queue, ...opened } = await openQueue<number>(backend, `provider-${name}`, provider, async (job, token) => {
     const sequel = await perform(job.data, heard);
+    // Ending this job starts the next, which must find the pause in place.
+    await pausing;
     if (sequel.next !== "retry") return;
     await job.moveToDelayed(Date.now() + sequel.delayMs, token);
     throw new DelayedError();
