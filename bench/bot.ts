@@ -23,8 +23,9 @@ import { loadStudy } from "../src/study/load.ts";
 import { MODELS } from "../test/support/study.ts";
 import { type Contestant, LATENCY_MS, languageOf, startContestant } from "./bot/contestant.ts";
 import { note, percentile, verdict } from "./bot/figures.ts";
-import { inScratchFolder, seedLargeStudy } from "./bot/large-study.ts";
+import { seedLargeStudy } from "./bot/large-study.ts";
 import { offer, saturate, scoresOf, tapWhile, warmUp } from "./bot/load.ts";
+import { inScratchFolder } from "./bot/scratch.ts";
 import { LANGUAGES } from "./bot/texts.ts";
 import { canReadUsage, cpuSeconds, peakMegabytes, postgresCpuSeconds, slowestStatements } from "./bot/usage.ts";
 
@@ -198,27 +199,19 @@ async function startPostgres(folder: string): Promise<EmbeddedPostgres> {
 console.log(
   `${size} raters, ${LATENCY_MS} ms to the Bot API, ${rounds} × ${seconds} s; split-rater against the baseline`,
 );
-await inScratchFolder(async (folder) => {
-  const closers: (() => Promise<void>)[] = [];
-  try {
-    writeFileSync(
-      join(folder, "study.yaml"),
-      stringify({ models: MODELS, jury: [], humanSample: { prompts: PROMPTS } }),
-    );
-    const server = await startPostgres(folder);
-    closers.push(server.release);
-    const { db, close } = await connect(server.url);
-    closers.push(close);
-    await seedLargeStudy(db, loadStudy(folder));
+await inScratchFolder(async (folder, atEnd) => {
+  writeFileSync(join(folder, "study.yaml"), stringify({ models: MODELS, jury: [], humanSample: { prompts: PROMPTS } }));
+  const server = await startPostgres(folder);
+  atEnd(server.release);
+  const { db, close } = await connect(server.url);
+  atEnd(close);
+  await seedLargeStudy(db, loadStudy(folder));
 
-    const profiling = profiles === undefined ? [] : ["--cpu-prof", `--cpu-prof-dir=${resolve(profiles)}`];
-    const ours = await startContestant("split-rater", [...profiling, MAIN, "start", "--only", "bot"], folder, size);
-    closers.push(ours.stop);
-    const yardstick = ["--import", import.meta.resolve("tsx"), bundledPath("bench/bot/baseline.ts")];
-    const baseline = await startContestant("The baseline", yardstick, folder, size);
-    closers.push(baseline.stop);
-    await measure(ours, baseline, db);
-  } finally {
-    for (const close of closers.reverse()) await close();
-  }
+  const profiling = profiles === undefined ? [] : ["--cpu-prof", `--cpu-prof-dir=${resolve(profiles)}`];
+  const ours = await startContestant("split-rater", [...profiling, MAIN, "start", "--only", "bot"], folder, size);
+  atEnd(ours.stop);
+  const yardstick = ["--import", import.meta.resolve("tsx"), bundledPath("bench/bot/baseline.ts")];
+  const baseline = await startContestant("The baseline", yardstick, folder, size);
+  atEnd(baseline.stop);
+  await measure(ours, baseline, db);
 });

@@ -1,6 +1,6 @@
 /** The cost of giving a rater their next card in a sample of 300,000 responses, against one of 3,000. */
 import { sql } from "drizzle-orm";
-import { type Connection, connect, type Db } from "../src/db/connection.ts";
+import { connect, type Db } from "../src/db/connection.ts";
 import { acquireEmbeddedPostgres } from "../src/db/embedded.ts";
 import { serveNext } from "../src/rating/assignment.ts";
 import { createRater, lockRater, updateRater } from "../src/rating/raters.ts";
@@ -9,7 +9,8 @@ import { loadBanks } from "../src/study/bank.ts";
 import type { Study } from "../src/study/study.ts";
 import { MODELS, testStudy } from "../test/support/study.ts";
 import { note, percentile, verdict } from "./bot/figures.ts";
-import { inScratchFolder, seedLargeStudy } from "./bot/large-study.ts";
+import { seedLargeStudy } from "./bot/large-study.ts";
+import { inScratchFolder } from "./bot/scratch.ts";
 import { LANGUAGES } from "./bot/texts.ts";
 
 const SIZES = [3000, 300_000];
@@ -82,24 +83,19 @@ async function compare(title: string, samples: Sample[]): Promise<void> {
 }
 
 console.log(`Picking among ${SIZES.join(" and among ")} responses, in turns; medians of ${PICKS} picks`);
-await inScratchFolder(async (folder) => {
+await inScratchFolder(async (folder, atEnd) => {
   const server = await acquireEmbeddedPostgres(folder, console.error);
-  const connections: Connection[] = [];
-  try {
-    const admin = await connect(server.url);
-    connections.push(admin);
-    const samples: Sample[] = [];
-    for (const responses of SIZES) {
-      await admin.db.execute(sql.raw(`create database sample_${responses}`));
-      const connection = await connect(new URL(`/sample_${responses}`, server.url).href);
-      connections.push(connection);
-      samples.push(await openSample(connection.db, responses));
-    }
-    await compare("a new sample", samples);
-    for (const sample of samples) await fillFirstHalf(sample);
-    await compare("with its first half full", samples);
-  } finally {
-    await Promise.all(connections.map(({ close }) => close()));
-    await server.release();
+  atEnd(server.release);
+  const admin = await connect(server.url);
+  atEnd(admin.close);
+  const samples: Sample[] = [];
+  for (const responses of SIZES) {
+    await admin.db.execute(sql.raw(`create database sample_${responses}`));
+    const connection = await connect(new URL(`/sample_${responses}`, server.url).href);
+    atEnd(connection.close);
+    samples.push(await openSample(connection.db, responses));
   }
+  await compare("a new sample", samples);
+  for (const sample of samples) await fillFirstHalf(sample);
+  await compare("with its first half full", samples);
 });

@@ -1,22 +1,8 @@
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import type { Db } from "../../src/db/connection.ts";
 import { models } from "../../src/db/schema/material.ts";
 import type { Study } from "../../src/study/study.ts";
 import { LANGUAGES, promptIn, replyIn } from "./texts.ts";
-
-export async function inScratchFolder(work: (folder: string) => Promise<void>): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), "split-rater-bench-"));
-  // PostgreSQL runs as another user when this is root.
-  chmodSync(folder, 0o755);
-  try {
-    await work(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
 
 /** Stores as many prompts as the study's sample asks for, with a reply from each model in each language. */
 export async function seedLargeStudy(db: Db, study: Study): Promise<void> {

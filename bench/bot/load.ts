@@ -5,6 +5,7 @@ import type { SimulatedRater } from "./rater.ts";
 const TAPS_PER_BREAK = 30;
 /** Everyone taps at once at the start, and the first answers take a while to come. */
 const RAMP_MS = 1000;
+const LONGEST_WARM_UP_MS = 30_000;
 
 /** Each rater taps again as soon as their card has turned. */
 export async function tapWhile(raters: SimulatedRater[], goesOn: (rater: SimulatedRater) => boolean): Promise<void> {
@@ -17,7 +18,9 @@ export async function tapWhile(raters: SimulatedRater[], goesOn: (rater: Simulat
 
 /** Also spreads the raters over the way to their first break, so that any later second has its share of each step. */
 export function warmUp(raters: SimulatedRater[]): Promise<void> {
-  return tapWhile(raters, ({ id, scores }) => scores < Math.floor(TAPS_PER_BREAK * seededFraction("head start", id)));
+  const until = performance.now() + LONGEST_WARM_UP_MS;
+  const headStart = (id: number): number => Math.floor(TAPS_PER_BREAK * seededFraction("head start", id));
+  return tapWhile(raters, ({ id, scores }) => scores < headStart(id) && performance.now() < until);
 }
 
 export const scoresOf = (raters: SimulatedRater[]): number => raters.reduce((sum, { scores }) => sum + scores, 0);
