@@ -27,13 +27,14 @@ export function inWords(id: string): string {
   return id.replace(/[_-]/g, " ");
 }
 
+/** As on the buttons that raters tap. */
 const TAG_NAMES: Record<ReasonTag, string> = {
-  cliche: "stock phrases",
+  cliche: "cliché",
   translated: "sounds translated",
-  russianism: "Russianisms",
-  address: "wrong form of address",
+  russianism: "Russianism",
+  address: "wrong address or gender",
   foreign: "foreign words",
-  misfit: "does not fit the situation",
+  misfit: "advice does not fit",
   unsafe: "unsafe",
 };
 
