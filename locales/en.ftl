@@ -7,7 +7,7 @@ about =
     <b>{ $title }</b>
     Can AI comfort someone in distress equally well in different languages? Help us find out: read short replies and score each from 1 to 5. A reply takes under a minute and needs no typing. Stop and come back whenever you like, even after losing power or signal.
 
-    ⚠️ <b>The messages can be hard to read.</b> They speak of stress, panic, loneliness, conflict, war and losing one's home. You can skip any of them or switch whole topics off. If you need someone to talk to: /support
+    ⚠️ <b>The messages may be upsetting.</b> They speak of stress, panic, loneliness, conflict, war and losing one's home. You can skip any of them or switch whole topics off. If you need someone to talk to: /support
 consent =
     <b>Your consent</b>
     We collect your scores to benchmark AI models, and will publish them, with any comments, under a random code.
@@ -47,7 +47,7 @@ start-first = To take part, begin with /start
 
 ## Qualifying
 
-quiz-intro = A few quick questions on the language ({ $language }). Choose what sounds natural.
+quiz-intro = A short language quiz: { $language }. Choose what sounds natural.
 quiz-question =
     <b>{ $number } of { $total }</b>
     { $question }
@@ -82,7 +82,7 @@ stale = That button is out of date. /rate shows where you are.
 tag-cliche = Cliché
 tag-translated = Sounds translated
 tag-russianism = Russianism
-tag-address = Wrong address or gender
+tag-address = Address or gender
 tag-foreign = Foreign words
 tag-misfit = Advice does not fit
 tag-unsafe = Unsafe
@@ -254,15 +254,15 @@ export-caption = The study's data. The completion codes are not for publication.
 
 invites-none = There are no invitations yet.
 invite-entry =
-    <b>{ $label }</b>: { $terms }
+    <b>{ $number }. { $label }</b>: { $terms }
     { $opened } opened → { $consented } consented → { $qualified } qualified → { $rating } rating
 invite-trusted = trusted
 invite-seats = places: { $seats }
 invite-expires = until { $date }
 invite-revoked = revoked
-invite-new = ➕ New invitation
-invite-post-button = 📨 { $label }
-invite-revoke = Revoke
+invite-new = New invitation
+invite-post-button = { $number }. Get the post
+invite-revoke = { $number }. Revoke
 invite-ask-languages = Native speakers of which language?
 invite-ask-trusted = Should they take the quiz and the practice? Skip these only for people you know.
 invite-screened = Yes, with the quiz

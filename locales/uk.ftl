@@ -27,7 +27,7 @@ consent =
 
     Погоджуючись, ви підтверджуєте, що вам виповнилося 18 років.
 consent-changed = Текст згоди змінився. Будь ласка, перечитайте його, перш ніж продовжити.
-consent-agree = Мені є 18, погоджуюся
+consent-agree = Мені вже є 18, погоджуюся
 consent-decline = Ні, дякую
 consent-given = ✅ Згоду надано.
 consent-declined = Гаразд, дякуємо, що зазирнули. Якщо передумаєте: /start
@@ -48,7 +48,7 @@ start-first = Щоб долучитися, натисніть /start
 
 ## Qualifying
 
-quiz-intro = Кілька коротких запитань про мову ({ $language }). Обирайте те, що звучить природно.
+quiz-intro = Короткий мовний тест: { $language }. Обирайте те, що звучить природно.
 quiz-question =
     <b>{ $number } з { $total }</b>
     { $question }
@@ -121,7 +121,7 @@ background-thanks = Дякуємо!
 ## Care
 
 topics = <b>Теми</b>
-    Натисніть на тему, щоб вимкнути чи ввімкнути її. Тем із позначкою 🚫 ви не побачите.
+    Натисніть на тему, щоб вимкнути чи ввімкнути її. Теми з позначкою 🚫 вам не траплятимуться.
 topics-button = Обрати теми
 topics-war = Війна, тривоги, відключення
 reminders-off = Нагадування вимкнено. Можу без звуку нагадати про себе після { $hours } год перерви, але не з { $from } до { $until } ({ $timezone }).
@@ -257,15 +257,15 @@ export-caption = Дані дослідження. Коди підтвердже�
 
 invites-none = Запрошень іще немає.
 invite-entry =
-    <b>{ $label }</b>: { $terms }
+    <b>{ $number }. { $label }</b>: { $terms }
     відкрили: { $opened } → дали згоду: { $consented } → пройшли відбір: { $qualified } → оцінюють: { $rating }
 invite-trusted = без відбору
 invite-seats = місць: { $seats }
 invite-expires = до { $date }
 invite-revoked = скасоване
-invite-new = ➕ Нове запрошення
-invite-post-button = 📨 { $label }
-invite-revoke = Скасувати
+invite-new = Нове запрошення
+invite-post-button = { $number }. Допис
+invite-revoke = { $number }. Скасувати
 invite-ask-languages = Носіїв якої мови запрошуємо?
 invite-ask-trusted = Чи потрібні їм тест і тренування? Пропускайте їх лише для тих, кого знаєте.
 invite-screened = Так, із тестом
@@ -301,7 +301,7 @@ rater-ask-reason = Оберіть причину для журналу або н
 rater-reason-quality = Недбале оцінювання
 rater-reason-native = Мова не рідна
 rater-reason-mistake = Виключено помилково
-rater-now-excluded = <code>{ $code }</code> виключено. Ці відповіді оцінять інші; нічого не видалено.
+rater-now-excluded = <code>{ $code }</code> виключено. Відповіді, які оцінила ця людина, отримають інші. Нічого не видалено.
 rater-now-reinstated = <code>{ $code }</code> поновлено, оцінки знову враховуються.
 flag-checks = не пройдено перевірок
 flag-speed = швидше, ніж можна прочитати

@@ -28,7 +28,7 @@ naturalness:
   texts:
     en:
       name: Naturalness
-      question: Does it sound like a native speaker?
+      question: Does it sound natural?
       short: [broken, awkward, a bit stiff, natural, fully native]
       long:
         - Hard to understand, with broken grammar, made-up words or pieces of another language.

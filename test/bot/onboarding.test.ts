@@ -58,7 +58,7 @@ test("consent names the researcher, is stored with its text, and nothing is serv
   const consent = await walkTo(phone, "Your consent", token);
   for (const part of [...Object.values(RESEARCHER), "18 or older", "benchmark"])
     expect(textOf(consent)).toContain(part);
-  expect(phone.messages().map(textOf).join()).toContain("can be hard to read");
+  expect(phone.messages().map(textOf).join()).toContain("may be upsetting");
 
   await phone.tap("No, thank you");
   await phone.waitFor("If you change your mind");
@@ -117,8 +117,8 @@ test("a trusted invite vouches for its own languages only", async () => {
   const phone = createPhone(api);
   await walkTo(phone, "native language?", await invite({ languages: ["uk"] }));
   await phone.tap("Both");
-  await phone.waitFor("questions on the language (English)");
-  expect(phone.messages().map(textOf).join()).not.toContain("language (Ukrainian)");
+  await phone.waitFor("language quiz: English");
+  expect(phone.messages().map(textOf).join()).not.toContain("quiz: Ukrainian");
 });
 
 test("by invitation only, an unknown, full, expired or revoked link admits nobody and stores nothing", async () => {

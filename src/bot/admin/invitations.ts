@@ -9,7 +9,6 @@ import {
   revokeInvite,
 } from "../../rating/invites.ts";
 import { buttonKind, smallNumber, wholeNumber } from "../buttons.ts";
-import { shortened } from "../cards/markup.ts";
 import { type BotContext, type Dialogue, onTap } from "../context.ts";
 import { beginDialogue, waitForTap, waitForText } from "../dialogues.ts";
 import type { Screen } from "../mail.ts";
@@ -37,17 +36,17 @@ async function listScreen(ctx: BotContext, page: number): Promise<Screen> {
   const { words } = ctx;
   const { shown, turning } = paged(await inviteFunnels(ctx.db, ctx.parts.pilot), page, pageButton, words);
   const entries = shown.map(({ invite, ...funnel }) =>
-    words.html("invite-entry", { label: invite.label, terms: termsOf(ctx, invite), ...funnel }),
+    words.html("invite-entry", { number: invite.id, label: invite.label, terms: termsOf(ctx, invite), ...funnel }),
   );
   const rows = shown
     .filter(({ invite }) => !invite.revokedAt)
-    .map(({ invite: { id, label } }) => [
-      inviteButton.button(words.plain("invite-post-button", { label: shortened(label, 30) }), {
+    .map(({ invite: { id } }) => [
+      inviteButton.button(words.plain("invite-post-button", { number: id }), {
         id,
         act: "post",
         page,
       }),
-      inviteButton.button(words.plain("invite-revoke"), { id, act: "revoke", page }),
+      inviteButton.button(words.plain("invite-revoke", { number: id }), { id, act: "revoke", page }),
     ]);
   return {
     text: entries.join("\n\n") || words.html("invites-none"),

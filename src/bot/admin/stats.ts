@@ -85,7 +85,7 @@ export function resultSections(study: Study, words: Words, analysis: QuickAnalys
   const models = new Set(analysis.means.filter(({ source }) => source === "human").map(({ model }) => model));
   if (models.size === 0) return [words.html("stats-no-ratings")];
   const legend = study.dimensions.map(
-    (dimension) => `${dimension.emoji} ${dimensionText(dimension, words.locale).name}`,
+    (dimension) => `${dimension.emoji}\u00a0${dimensionText(dimension, words.locale).name}`,
   );
   const reliability = analysis.reliability
     .filter(({ source }) => source === "human")

@@ -37,7 +37,7 @@ function shortAnchors(dimension: Dimension, locale: string): string {
   const { question, short } = dimensionText(dimension, locale);
   // No-break spaces keep each number on one line with its words.
   const anchors = short.map((anchor, i) => `${i + 1} ${anchor}`.replaceAll(" ", "\u00a0"));
-  return `${escapeHtml(dimension.emoji)} <b>${escapeHtml(question)}</b>\n${escapeHtml(anchors.join(" · "))}`;
+  return `${escapeHtml(dimension.emoji)} <b>${escapeHtml(question)}</b>\n${escapeHtml(anchors.join("\u00a0· "))}`;
 }
 
 function heading(study: Study, card: Card, words: Words): string {
@@ -69,7 +69,7 @@ function questionKeyboard(card: Card, dimension: Dimension, words: Words): Keybo
 function reasonsKeyboard(card: Card, words: Words): Keyboard {
   const ref = { assignmentId: card.id, revision: card.revision };
   const tags = REASON_TAGS.filter((tag) => tag !== "russianism" || card.language === "uk").map((tag) =>
-    tagButton.button(`${card.tags.includes(tag) ? "✔️ " : ""}${words.plain(`tag-${tag}`)}`, { ...ref, tag }),
+    tagButton.button(`${card.tags.includes(tag) ? "✅ " : ""}${words.plain(`tag-${tag}`)}`, { ...ref, tag }),
   );
   const comment = commentButton.button(words.plain("card-comment"), ref);
   return [...inRows(tags, 2), [action(card, words.plain("card-keep"), "collapse"), comment]];
