@@ -1,0 +1,78 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { publishedResponses } from "../analysis/reference-data.ts";
+import { openOnPhone } from "../support/browser.ts";
+import { runCli, spawnCli, studyFolder } from "../support/cli.ts";
+import { emptyDatabaseUrl } from "../support/database.ts";
+import { publishedData } from "../support/published.ts";
+import { needsSharedData } from "../support/shared-data.ts";
+
+async function previewUrl(folder, env = {}) {
+  const started = spawnCli(folder, ["start"], env);
+  await expect.poll(() => started.output.stdout || started.output.stderr, { timeout: 90_000 }).toMatch(/^http:\/\/127/);
+  return { url: started.output.stdout.trim(), stop: started.stop };
+}
+
+const tap = (page, label) => page.getByTestId("button").filter({ hasText: label }).last().click();
+const botSays = (page, text) => page.getByTestId("bot-message").filter({ hasText: text }).last();
+
+async function send(page, text) {
+  await page.getByTestId("input").fill(text);
+  await page.getByTestId("send").click();
+}
+
+test("with nothing set up, start serves the sample study, and a response can be rated in the browser", async (context) => {
+  const folder = studyFolder();
+  const { url, stop } = await previewUrl(folder);
+  const page = await openOnPhone(context, url);
+  await page.getByTestId("person").selectOption({ label: "Admin" });
+  await page.getByTestId("start").click();
+  const link = (await runCli(folder, ["invite", "--language", "en", "--trusted"])).stdout;
+  await send(page, `/start ${link.split("=")[1].trim()}`);
+  await page.getByTestId("bot-message").nth(1).waitFor();
+  for (const label of ["English", "Continue", "I agree"]) await tap(page, label);
+  await botSays(page, "native language").getByTestId("button").first().click();
+  for (const label of ["Start rating", "4 💛", "3 💬", "5 🏠"]) await tap(page, label);
+  await botSays(page, "Reply 2").waitFor();
+  expect(await botSays(page, "✅ Reply 1").innerText()).toMatch(/💛\s4 · 💬\s3 · 🏠\s5/);
+
+  await send(page, "/stats");
+  expect(await botSays(page, "Pilots only").innerText()).toMatch(/English: 0 of 90 ratings.*💛 en 4.00/s);
+  expect((await stop()).code).toBe(0);
+  expect([existsSync(join(folder, "data/sample")), existsSync(join(folder, "study.yaml"))]).toEqual([true, false]);
+  expect(readFileSync(join(folder, ".env"), "utf8")).toMatch(/^IDENTITY_KEY=[\w-]{43}\n$/);
+});
+
+test("at 360×800 the card for a Ukrainian reply of median length shows whole, buttons included", async (context) => {
+  needsSharedData(context);
+  const median = (texts) => texts.toSorted((a, b) => a.length - b.length)[Math.floor(texts.length / 2)];
+  const inUkrainian = (rows) => rows.filter(({ language }) => language === "uk").map(({ text }) => text);
+  const reply = median(inUkrainian(publishedResponses()));
+  const prompt = median((await publishedData()).prompts.map(({ texts }) => texts.uk));
+  const folder = studyFolder({
+    "study.yaml": "models: [a]\njury: []\nqualifying: { questions: 0, practice: false }",
+    "prompts.json": JSON.stringify([{ prompt: "P", category: "Stress", en: "Hello", uk: prompt }]),
+    "responses.json": JSON.stringify([{ prompt: "P", model: "a", language: "uk", text: reply }]),
+  });
+  const env = { DATABASE_URL: await emptyDatabaseUrl() };
+  for (const table of ["prompts", "responses"])
+    expect((await runCli(folder, ["import", table, `${table}.json`], env)).code).toBe(0);
+
+  const page = await openOnPhone(context, (await previewUrl(folder, env)).url);
+  await page.getByTestId("person").selectOption({ label: "Rater 2 (uk)" });
+  await page.getByTestId("start").click();
+  for (const label of ["Українська", "Продовжити", "погоджуюся"]) await tap(page, label);
+  await botSays(page, "рідна").getByTestId("button").first().click();
+  await tap(page, "Почати");
+  for (const label of ["3 💛", "3 💬", "3 🏠"]) {
+    const card = botSays(page, label);
+    expect(await card.innerText()).toContain(reply.slice(-20));
+    const chat = await page.getByTestId("chat").boundingBox();
+    const isWhole = ({ y, height }) => y >= chat.y && y + height <= chat.y + chat.height;
+    await expect.poll(async () => isWhole(await card.boundingBox())).toBe(true);
+    // Android's status and navigation bars, which the preview does not draw, take about 70 px more.
+    expect((await card.boundingBox()).height).toBeLessThan(chat.height - 70);
+    await tap(page, label);
+  }
+});
