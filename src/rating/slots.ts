@@ -48,7 +48,7 @@ const claimFirst = (waiting: SQL) =>
 const claimUnlocked = claimFirst(sql`skip locked`);
 const claimWaiting = claimFirst(sql``);
 
-/** Assigns the first of `preferred` that is still open. The row lock is what keeps a response to k raters. */
+/** Assigns one of `preferred`, or gives false: look again. The row lock is what keeps a response to k raters. */
 export async function claimSlot(
   db: Db,
   study: Study,
@@ -63,7 +63,9 @@ export async function claimSlot(
     holds: rater.counts,
     seconds: study.humanSample.leaseMinutes * 60,
   };
-  return (await claimUnlocked(db, values)).length > 0 || (await claimWaiting(db, values)).length > 0;
+  if ((await claimUnlocked(db, values)).length > 0) return true;
+  // One slot only: a slot that turns out to be full stays locked, so waiting for several in turn could deadlock.
+  return (await claimWaiting(db, { ...values, responseIds: values.responseIds.slice(0, 1) })).length > 0;
 }
 
 /** Frees the slots of cards left unanswered. The cards stay open, so that a late answer is kept. */
