@@ -21,6 +21,7 @@ const updateSchema = z.object({
       text: z.string().max(10_000).optional(),
       entities: z.array(z.object({ type: z.string(), offset: z.int(), length: z.int() })).optional(),
     })
+    .refine(({ text, entities }) => text !== undefined || entities === undefined)
     .optional(),
   callback_query: z
     .object({ id: z.coerce.string(), from, data: z.string().max(64), message: z.object(place).optional() })

@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { expect } from "vitest";
+import { stringify } from "yaml";
+import { createInvite } from "../../src/rating/invites.ts";
+import { ADMIN_ID, IDENTITY_KEY, testBotApi } from "./bot.ts";
+import { runCli, spawnCli, studyFolder } from "./cli.ts";
+import { testDatabase } from "./database.ts";
+import { MODELS, seedResponses, testStudy } from "./study.ts";
+
+/** Long enough for a process or a server to come back on a busy machine. */
+export const PATIENCE_MS = 100_000;
+export const eventually = (look) => expect.poll(look, { timeout: PATIENCE_MS });
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A study folder with a Bot API of its own, for the real command line. `variables` add to its environment. */
+export async function testDeployment(files = {}, variables = {}) {
+  const api = await testBotApi({ webhookRetryMs: 50 });
+  const folder = studyFolder(files);
+  const env = {
+    BOT_TOKEN: api.token,
+    TELEGRAM_API_ROOT: api.apiRoot,
+    ADMIN_IDS: `${ADMIN_ID}`,
+    IDENTITY_KEY,
+    ...variables,
+  };
+  const spawn = (args, changes = {}) => spawnCli(folder, args, { ...env, ...changes });
+
+  /** Runs a command that must succeed, and gives what it printed. */
+  async function run(args, changes = {}) {
+    const { code, stdout, stderr } = await runCli(folder, args, { ...env, ...changes });
+    expect(code, stderr).toBe(0);
+    return stdout;
+  }
+
+  /** Runs `start`, up to the moment when the bot takes updates. */
+  async function start(args = [], changes = {}) {
+    const bot = spawn(["start", ...args], changes);
+    await eventually(() => bot.output.stderr.includes("The bot is running") || bot.child.exitCode !== null).toBe(true);
+    expect(bot.child.exitCode, bot.output.stderr).toBeNull();
+    return bot;
+  }
+
+  return { api, folder, spawn, run, start };
+}
+
+/** A deployment with made-up responses in its database, and a trusted invite's `token`. `keys` are study.yaml's. */
+export async function seededDeployment(keys = {}, { variables = {}, database = undefined, prompts = 10 } = {}) {
+  const { db, url } = database ?? (await testDatabase());
+  await seedResponses(db, testStudy(keys), prompts);
+  const { token } = await createInvite(db, { label: "test", languages: ["en"], trusted: true });
+  const files = { "study.yaml": stringify({ models: MODELS, jury: [], ...keys }) };
+  return { db, token, ...(await testDeployment(files, { DATABASE_URL: url, ...variables })) };
+}
