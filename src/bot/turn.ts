@@ -43,17 +43,15 @@ export function takeTurn(parts: BotParts, wake: (queue: string) => void): Middle
 
 /** Runs `work` in one transaction, with the rater locked, and stores what it says in the same commit. */
 export async function inTransaction(ctx: BotContext, work: () => Promise<unknown>): Promise<void> {
-  try {
-    await ctx.parts.db.transaction(async (tx) => {
-      ctx.db = tx;
-      ctx.rater = await lockRater(tx, ctx.chatKey);
-      if (ctx.rater?.blocked && !ctx.myChatMember) await updateRater(tx, ctx.rater, { blocked: false });
-      await work();
-      await post(tx, ctx.parts, { chatKey: ctx.chatKey, chatId: ctx.chatId ?? ctx.from?.id ?? 0 }, ctx.letters);
-    });
-  } finally {
-    ctx.db = ctx.parts.db;
-  }
+  await ctx.parts.db.transaction(async (tx) => {
+    ctx.db = tx;
+    ctx.rater = await lockRater(tx, ctx.chatKey);
+    if (ctx.rater?.blocked && !ctx.myChatMember) await updateRater(tx, ctx.rater, { blocked: false });
+    await work();
+    await post(tx, ctx.parts, { chatKey: ctx.chatKey, chatId: ctx.chatId ?? ctx.from?.id ?? 0 }, ctx.letters);
+  });
+  // Not after a failure: a cut connection ends the transaction while `work` still runs, and its writes must fail too.
+  ctx.db = ctx.parts.db;
 }
 
 /** Handles an update in a transaction, unless it has been handled before. */
