@@ -27,6 +27,7 @@ export function passing(detail: string, rateLimited: boolean, wait: number | und
 const UNKNOWN_MODEL =
   /not a valid model|invalid model|unknown model|model_not_found|decommissioned|no longer available/i;
 const BAD_SETTING = /unsupported[_ ](parameter|value)|not supported|unknown (name|parameter)|unrecognized|temperature/i;
+const CAP_TOO_LARGE = /max_(completion_)?tokens\W* is too large/i;
 const TOO_LONG = /context[_ ](length|window|size)|too long|too large|input token count/i;
 
 /** Sorts a failure by its HTTP status, once the provider's own special cases are ruled out. */
@@ -36,6 +37,7 @@ export function sortByStatus(status: number, detail: string, wait: number | unde
   // A balance too low for one model's call may still pay for a cheaper model's, so each finds out for itself.
   if (status === 402) return halt("credit", "model", detail);
   if (status === 404 || status === 410 || UNKNOWN_MODEL.test(detail)) return halt("retired", "model", detail);
+  if (CAP_TOO_LARGE.test(detail)) return halt("rejected", "model", detail);
   const tooLong = status === 413 || TOO_LONG.test(detail);
   if (!tooLong && (status === 403 || BAD_SETTING.test(detail))) return halt("rejected", "model", detail);
   return { kind: "bad-request", detail, tooLong };

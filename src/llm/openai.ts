@@ -17,7 +17,7 @@ const errorSchema = z.object({
   type: word,
   message: word,
   availability: maybe(z.object({ retryable: maybe(z.boolean()) })),
-  metadata: maybe(z.object({ error_type: word, limit_source: word, reasons: maybe(z.array(z.unknown())) })),
+  metadata: maybe(z.object({ error_type: word, limit_source: word, raw: word, reasons: maybe(z.array(z.unknown())) })),
 });
 const anyError = maybe(z.union([errorSchema, z.string().transform((message) => errorSchema.parse({ message }))]));
 
@@ -46,10 +46,15 @@ const listSchema = z.object({ data: z.array(z.object({ id: z.string(), expiratio
 
 const OUT_OF_CREDIT = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
 const CONTENT_BLOCK = /content_policy_violation|content_filter|refusal|invalid_prompt/;
-const NO_SCHEMAS = /response_format|json_schema|structured output|handle the requested parameters/i;
+const NO_SCHEMAS = /response_format|schema|structured output|handle the requested parameters/i;
+/** Mistral, DeepSeek and vLLM have finish reasons of their own for a reply that stopped short. */
+const CUT = ["length", "model_length"];
+const BROKEN_OFF = ["insufficient_system_resource", "abort"];
 
 function sortError(status: number, error: z.infer<typeof anyError>, wait?: number): Answer {
-  const detail = `HTTP ${status}: ${error?.message ?? "no message"}`;
+  // OpenRouter says only "Provider returned error", and keeps the host's reason apart.
+  const upstream = [400, 422].includes(status) && error?.metadata?.raw ? `: ${error.metadata.raw}` : "";
+  const detail = `HTTP ${status}: ${error?.message ?? "no message"}${upstream}`;
   const labels = [error?.code, error?.type, error?.metadata?.error_type].join(" ");
   const limit = error?.metadata?.limit_source;
   if (limit === "openrouter_in_flight_budget") return passing(detail, true, wait);
@@ -95,7 +100,8 @@ function readCompletion(body: unknown, ownHost: string): Answer {
   if (refusal || finish === "content_filter" || choice?.native_finish_reason === "refusal") {
     return { kind: "refused", text: refusal || text, receipt };
   }
-  if (finish === "length") return { kind: "cut", text, receipt };
+  if (CUT.includes(finish ?? "")) return { kind: "cut", text, receipt };
+  if (BROKEN_OFF.includes(finish ?? "")) return { kind: "passing", detail: `an unfinished reply (${finish})`, receipt };
   return { kind: "ok", text, receipt };
 }
 
@@ -133,6 +139,9 @@ export function openAiClient(provider: Provider, key: string | undefined): Clien
         { role: "user", content: question.message },
       ],
       stream: false,
+      // A cap among the options, under either name, could cost more than was reserved.
+      max_tokens: undefined,
+      max_completion_tokens: undefined,
       [capField]: settings.maxTokens,
       ...(settings.temperature !== undefined && { temperature: settings.temperature }),
     };

@@ -106,6 +106,14 @@ test.each([
   ["a model that will be back", httpError(404, "Busy", { availability: { retryable: true } }), { kind: "passing" }],
   ["a setting turned down", httpError(400, "No", { code: "unsupported_value" }), halted("rejected", "model")],
   ["too long a request", httpError(400, "Over the maximum context length"), { kind: "bad-request", tooLong: true }],
+  ["a cap above the model's", httpError(400, "max_tokens is too large: 99999."), halted("rejected", "model")],
+  [
+    "a host's reason behind OpenRouter's",
+    httpError(400, "Provider returned error", { metadata: { raw: "temperature is deprecated" } }),
+    { ...halted("rejected", "model"), detail: "HTTP 400: Provider returned error: temperature is deprecated" },
+  ],
+  ["a reply that filled the context", { text: "I he", finish: "model_length" }, { kind: "cut" }],
+  ["a reply broken off by its host", { text: "I he", finish: "insufficient_system_resource" }, { kind: "passing" }],
 ])("openai sorts %s", async (_, answer, expected) => {
   const { ask } = await asking("openai", () => answer);
   expect(await ask()).toMatchObject(expected);
@@ -128,11 +136,20 @@ test.each([
   expect(await ask()).toMatchObject(expected);
 });
 
-test("a model that turns down structured output is asked without it from then on", async () => {
-  const { fake, ask } = await asking(
-    "openai",
-    ({ schema }) => schema && httpError(400, "response_format is not supported"),
-  );
+test("options cannot add a second cap under its other name", async () => {
+  const { fake, ask } = await asking("openai");
+  await ask({ options: { max_completion_tokens: 64000 } });
+  expect(fake.calls[0].body).not.toHaveProperty("max_completion_tokens");
+});
+
+test.each([
+  ["structured output", httpError(400, "response_format is not supported")],
+  [
+    "a part of the schema",
+    httpError(400, "Provider returned error", { metadata: { raw: "output_format.schema: minimum is not supported" } }),
+  ],
+])("a model that turns down %s is asked without it from then on", async (_, refusal) => {
+  const { fake, ask } = await asking("openai", ({ schema }) => schema && refusal);
   const question = { schema: { type: "object" } };
   expect([(await ask({}, question)).kind, (await ask({}, question)).kind]).toEqual(["ok", "ok"]);
   expect(fake.calls.map(({ schema }) => schema !== undefined)).toEqual([true, false, false]);
