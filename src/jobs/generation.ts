@@ -79,7 +79,7 @@ export function generationDuties(
       await lane.close();
       lane = undefined;
     }
-    if (problem) return haltIfUnserved(db, study, name, problem);
+    if (problem) return haltIfUnserved(place, study, name, problem);
     lane ??= await openLane(backend, name, provider, study.retries.backoffSeconds, perform);
     if (stopping.aborted) return lane.close();
     lanes.set(name, lane);

@@ -1,4 +1,5 @@
 import { and, eq, gte, sql } from "drizzle-orm";
+import type { Logger } from "pino";
 import { type Db, lock } from "../db/connection.ts";
 import { tellAdmins } from "../db/facts.ts";
 import { calls, halts, tasks } from "../db/schema/jobs.ts";
@@ -29,6 +30,7 @@ export function mendOf(study: Study, { cause }: Stop, { provider, caller }: Call
     retired: `Check the name of ${caller} in study.yaml, or replace it with another model under a new id.`,
     budget: "Raise the budget in study.yaml, and give every model and judge a price.",
     rejected: `Check the settings of ${caller} in study.yaml, and that your account may use it.`,
+    down: `Check that ${provider} is up, and its limits and timeoutSeconds in study.yaml.`,
   }[cause];
 }
 
@@ -39,6 +41,7 @@ const CAUSES: Record<Stop["cause"], string> = {
   retired: "is retired or unknown",
   budget: "allows no more calls",
   rejected: "has its requests rejected",
+  down: "keeps failing",
 };
 
 export type Halt = Pick<typeof halts.$inferSelect, "target" | "cause" | "detail" | "mend">;
@@ -71,7 +74,7 @@ async function isNews(
  * their turn, so what is finished has no holes that depend on timing. All stay missing, for the next run.
  */
 export async function haltFrom(
-  db: Db,
+  { db, log }: { db: Db; log: Logger },
   study: Study,
   task: Pick<Task, "id" | "runId" | "purpose"> & Called,
   stop: Stop,
@@ -83,7 +86,7 @@ export async function haltFrom(
     stop.reach === "provider"
       ? eq(tasks.provider, task.provider)
       : and(eq(tasks.purpose, task.purpose), eq(tasks.caller, task.caller));
-  await db.transaction(async (tx) => {
+  const [halt] = await db.transaction(async (tx) => {
     await lock(tx, "generation");
     await tx.delete(tasks).where(and(eq(tasks.runId, runId), reached, gte(tasks.id, task.id), UNCLAIMED));
     const added = await tx
@@ -94,5 +97,7 @@ export async function haltFrom(
     if (added.length > 0 && (await isNews(tx, task, target, cause))) {
       await tellAdmins(tx, `halted:${runId}:${target}:${cause}`, { kind: "halted", target, cause });
     }
+    return added;
   });
+  if (halt) log.warn(describeHalt(halt));
 }

@@ -21,6 +21,8 @@ import {
 
 /** One odd request says nothing about the next. So many in a row mean that the model's entry is wrong. */
 const BAD_REQUESTS_TO_HALT = 5;
+/** Without an end to an outage, every task would sit through all its time-outs or pauses, which takes days. */
+const OUTAGE_TO_HALT = { failures: 20, ms: 10 * 60_000 };
 
 export interface Workplace {
   db: Db;
@@ -38,6 +40,7 @@ const NOTHING: Sequel = { next: "nothing" };
 
 interface Attempt {
   db: Db;
+  log: Logger;
   session: Session;
   task: Task;
   caller: Caller;
@@ -81,20 +84,30 @@ async function afterReply(attempt: Attempt, reply: Reply): Promise<Sequel> {
     : judge(invalid, "invalid", verdict.problem);
 }
 
+/** The reason to stop calling, if this failure gives one by itself or together with those before it. */
+function stopAfter(failure: Failure, { badRequestsInARow, outage }: Caller): Stop | undefined {
+  const { kind, detail } = failure;
+  if (kind === "halt") return failure;
+  if (kind === "bad-request") {
+    return badRequestsInARow >= BAD_REQUESTS_TO_HALT ? { cause: "rejected", reach: "model", detail } : undefined;
+  }
+  const isDown =
+    outage && outage.failures >= OUTAGE_TO_HALT.failures && performance.now() - outage.since >= OUTAGE_TO_HALT.ms;
+  return isDown ? { cause: "down", reach: "model", detail } : undefined;
+}
+
 async function afterFailure(attempt: Attempt, failure: Failure): Promise<Sequel> {
   const { db, session, task, caller, ending } = attempt;
   const { study } = session;
   const failures = task.failures + 1;
-  if (failure.kind === "passing" && failures < study.retries.attempts) {
+  const stop = stopAfter(failure, caller);
+  if (stop) {
+    // The halt comes first, or the run could end without it.
+    await haltFrom(attempt, study, task, stop);
+  } else if (failure.kind === "passing" && failures < study.retries.attempts) {
     return retry(attempt, { failures }, backoffMs(study, failures, failure.retryAfterMs));
-  }
-  if (failure.kind === "bad-request" && failure.tooLong && task.purpose === "judgment") {
+  } else if (failure.kind === "bad-request" && failure.tooLong && task.purpose === "judgment") {
     return judge(attempt, "invalid", failure.detail);
-  }
-  // The halt comes first, or the run could end without it.
-  if (failure.kind === "halt") await haltFrom(db, study, task, failure);
-  if (failure.kind === "bad-request" && caller.badRequestsInARow >= BAD_REQUESTS_TO_HALT) {
-    await haltFrom(db, study, task, { cause: "rejected", reach: "model", detail: failure.detail });
   }
   await abandonTask(db, ending);
   return NOTHING;
@@ -103,6 +116,8 @@ async function afterFailure(attempt: Attempt, failure: Failure): Promise<Sequel>
 function learn(caller: Caller, answer: Answer, log: Logger): void {
   caller.dearestCall = Math.max(caller.dearestCall, answer.receipt?.cost ?? 0);
   caller.badRequestsInARow = answer.kind === "bad-request" ? caller.badRequestsInARow + 1 : 0;
+  const { failures = 0, since = performance.now() } = caller.outage ?? {};
+  caller.outage = answer.kind === "passing" ? { failures: failures + 1, since } : undefined;
   const now = answer.kind === "ok" ? answer.receipt.answeredBy : undefined;
   if (!now || caller.answeredBy.has(now)) return;
   const [first] = caller.answeredBy.add(now);
@@ -124,7 +139,7 @@ async function attemptTask(place: Workplace, taskId: number, heard: (answer: Ans
   if (keyProblem(provider, session.variables)) return NOTHING;
   const stopFor = async (detail: string): Promise<Sequel> => {
     const stop: Stop = { cause: "budget", reach: "model", detail };
-    await persistently(stopping, () => haltFrom(db, study, task, stop));
+    await persistently(stopping, () => haltFrom(place, study, task, stop));
     return NOTHING;
   };
   if (study.budget !== undefined && !caller.entry.price) return stopFor(`${task.caller} has no price`);
@@ -148,7 +163,7 @@ async function attemptTask(place: Workplace, taskId: number, heard: (answer: Ans
   learn(caller, answer, place.log);
   const cost = costOf(caller.entry, answer, reserve);
   const ending = { ...describeAnswer(answer), taskId, callId, reserve, cost, latencyMs };
-  const attempt = { db, session, task, caller, ending };
+  const attempt = { db, log: place.log, session, task, caller, ending };
   return persistently(aborted, () => {
     if (isReply(answer)) return afterReply(attempt, answer);
     return aborted.aborted ? retry(attempt, {}, 0) : afterFailure(attempt, answer);

@@ -1,4 +1,5 @@
 import { and, eq, isNotNull, isNull, sql } from "drizzle-orm";
+import type { Logger } from "pino";
 import { type Db, lock } from "../db/connection.ts";
 import { tellAdmins } from "../db/facts.ts";
 import { calls, runs, tasks } from "../db/schema/jobs.ts";
@@ -82,7 +83,12 @@ export async function finishRun(db: Db, study: Study): Promise<void> {
 }
 
 /** Halts a provider that this worker has no key for, unless another worker is calling it or soon may. */
-export async function haltIfUnserved(db: Db, study: Study, provider: string, problem: string): Promise<void> {
+export async function haltIfUnserved(
+  { db, log }: { db: Db; log: Logger },
+  study: Study,
+  provider: string,
+  problem: string,
+): Promise<void> {
   const [first] = await db
     .select()
     .from(tasks)
@@ -96,5 +102,5 @@ export async function haltIfUnserved(db: Db, study: Study, provider: string, pro
     )
     .orderBy(tasks.id)
     .limit(1);
-  if (first) await haltFrom(db, study, first, { cause: "key", reach: "provider", detail: problem });
+  if (first) await haltFrom({ db, log }, study, first, { cause: "key", reach: "provider", detail: problem });
 }

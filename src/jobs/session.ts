@@ -17,6 +17,8 @@ export interface Caller {
   /** A provider may charge more than study.yaml says, and then that much is reserved. */
   dearestCall: number;
   badRequestsInARow: number;
+  /** Its passing failures since it last gave any other answer, and the `performance.now()` of the first. */
+  outage?: { failures: number; since: number } | undefined;
   answeredBy: Set<string>;
 }
 

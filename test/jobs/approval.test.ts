@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runs, tasks } from "../../src/db/schema/jobs.ts";
 import { judges, judgments, models, responses } from "../../src/db/schema/material.ts";
 import { raters } from "../../src/db/schema/raters.ts";
@@ -98,6 +98,29 @@ describe("a run", () => {
     const { run, callsTo } = await machineStudy({ prompts: 10, answer, keys });
     expect(await run()).toMatchObject({ responses: { done: 19 }, halts: [{ target: "odd", cause: "rejected" }] });
     expect(callsTo("odd")).toHaveLength(5);
+  });
+
+  test("stops a model that has only failed for ten minutes, and logs it once", async () => {
+    const clock = performance.now.bind(performance);
+    let skipped = 0;
+    const now = vi.spyOn(performance, "now").mockImplementation(() => clock() + skipped);
+    onTestFinished(() => now.mockRestore());
+    const answer = ({ model }) => {
+      if (model !== "slow/v1") return;
+      skipped += 60_000;
+      return httpError(504, "Timed out");
+    };
+    const keys = { jury: [], models: [caller("writer"), caller("slow")], main: { concurrency: 1 } };
+    const { run, callsTo, entries } = await machineStudy({ prompts: 15, answer, keys });
+    expect(await run()).toMatchObject({
+      responses: { done: 30, missing: 30 },
+      halts: [{ target: "slow", cause: "down" }],
+    });
+    // Each task before the one that met the halt may have one more turn. Without a halt there are 90 calls.
+    expect(callsTo("slow").length).toBeLessThan(40);
+    expect(entries).toMatchObject([
+      { msg: expect.stringContaining("slow keeps failing (HTTP 504: Timed out). Check") },
+    ]);
   });
 
   test("under a budget makes no call without a price", async () => {

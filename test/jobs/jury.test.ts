@@ -78,6 +78,15 @@ test("a judge is asked again after an invalid verdict, but not about a reply tha
   expect(await db.$count(judgments)).toBe(2);
 });
 
+test("a judge for which every reply is too long is stopped, and the rest stay missing", async () => {
+  const answer = ({ schema }) => schema && httpError(400, "Over the maximum context length");
+  const { run } = await machineStudy({ prompts: 5, answer, keys: { main: { concurrency: 1 } } });
+  expect(await run()).toMatchObject({
+    judgments: { invalid: 4, missing: 6 },
+    halts: [{ target: "critic", cause: "rejected" }],
+  });
+});
+
 test("a judge can be limited to the human sample", async () => {
   const keys = { jury: [caller("critic"), caller("trial", { scope: "humanSample" })], humanSample: { prompts: 1 } };
   const { run, callsTo } = await machineStudy({ prompts: 10, keys });

@@ -114,7 +114,7 @@ export const halts = pgTable(
       .notNull()
       .references(() => runs.id, { onDelete: "cascade" }),
     target: text().notNull(),
-    cause: text({ enum: ["credit", "quota", "key", "retired", "budget", "rejected"] }).notNull(),
+    cause: text({ enum: ["credit", "quota", "key", "retired", "budget", "rejected", "down"] }).notNull(),
     detail: text().notNull(),
     mend: text().notNull(),
     at: createdNow(),

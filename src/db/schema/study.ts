@@ -19,7 +19,7 @@ export const studyChanges = pgTable("study_changes", {
 export type Notice =
   | { kind: "unsafe"; rater: string; prompt: string; language: string }
   | { kind: "flagged"; rater: string; flag: string }
-  | { kind: "halted"; target: string; cause: "credit" | "quota" | "key" | "retired" | "budget" | "rejected" }
+  | { kind: "halted"; target: string; cause: "credit" | "quota" | "key" | "retired" | "budget" | "rejected" | "down" }
   | { kind: "run-finished"; responses: number; judgments: number; missing: number; cost: number }
   | { kind: "backup-failed"; cause: string };
 
