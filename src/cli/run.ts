@@ -5,7 +5,7 @@ import { prompts } from "../db/schema/material.ts";
 import { approveRun, estimateRun, type RunEstimate } from "../jobs/approval.ts";
 import { describeHalt } from "../jobs/halts.ts";
 import { dollars } from "../jobs/money.ts";
-import { generationProgress, spending } from "../jobs/progress.ts";
+import { generationProgress, setbacksOf, spending } from "../jobs/progress.ts";
 import { runState, tallyRun } from "../jobs/runs.ts";
 import { startWorker } from "../jobs/worker.ts";
 import { UserError } from "../study/errors.ts";
@@ -63,9 +63,11 @@ async function carryOut(open: OpenStudy, runId: number, total: number): Promise<
   bars.stop();
 }
 
-/** Throws unless nothing is missing. */
-async function showOutcome({ db, study }: OpenStudy): Promise<void> {
-  const { responses, judgments, halts, failures, warnings, spent } = await generationProgress(db, study);
+/** Throws unless nothing is missing. A run that retried final failures tells of its errors even then. */
+async function showOutcome({ db, study }: OpenStudy, retryingRun?: number): Promise<void> {
+  const progress = await generationProgress(db, study);
+  const { responses, judgments, warnings, spent } = progress;
+  const { halts, failures } = retryingRun === undefined ? progress : await setbacksOf(db, retryingRun);
   const counts = (entries: Record<string, number>): string =>
     Object.entries(entries)
       .flatMap(([name, n]) => (n > 0 || name === "done" ? `${n} ${name}` : []))
@@ -73,6 +75,8 @@ async function showOutcome({ db, study }: OpenStudy): Promise<void> {
   const { importedFailures, ...ownJudgments } = judgments;
   print(`Responses: ${counts(responses)}. Judgments: ${counts(ownJudgments)}. Spent in all: ${dollars(spent)}.`);
   for (const warning of warnings) say(`Warning: ${warning}`);
+  if (responses.cut + judgments.cut > 0)
+    say("Warning: the output cap cut some replies, which is final; a higher maxTokens needs a new id in study.yaml.");
   for (const { caller, calls, lastError } of failures) say(`${caller}: ${calls} failed calls; the last: ${lastError}`);
   for (const halt of halts) say(describeHalt(halt));
   const missing = responses.missing + judgments.missing;
@@ -98,12 +102,11 @@ async function run({ yes = false, retryFailed = false }: { yes?: boolean; retryF
   const approval = await approveRun(db, study, { retryFailed, shown: yes ? undefined : estimate.token });
   if (approval.outcome === "changed")
     throw new UserError("The study changed while you were asked, so nothing was spent; run again.");
-  if (approval.outcome === "approved") {
-    await carryOut(open, approval.runId, estimate.calls);
-    const { responses, judgments, cost } = await tallyRun(db, approval.runId);
-    print(`This run stored ${responses} responses and ${judgments} judgments for ${dollars(cost)}.`);
-  }
-  await showOutcome(open);
+  if (approval.outcome === "nothing-missing") return showOutcome(open);
+  await carryOut(open, approval.runId, estimate.calls);
+  const { responses, judgments, cost } = await tallyRun(db, approval.runId);
+  print(`This run stored ${responses} responses and ${judgments} judgments for ${dollars(cost)}.`);
+  await showOutcome(open, retryFailed ? approval.runId : undefined);
 }
 
 export const command = new Command("run")

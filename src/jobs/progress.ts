@@ -47,7 +47,7 @@ export async function spending(db: Db): Promise<Pick<GenerationProgress, "spent"
   return sums ?? { spent: 0, reserved: 0, failedCalls: 0 };
 }
 
-async function setbacksOf(db: Db, runId: number): Promise<Pick<GenerationProgress, "failures" | "halts">> {
+export async function setbacksOf(db: Db, runId: number): Promise<Pick<GenerationProgress, "failures" | "halts">> {
   const { target, cause, detail, mend } = halts;
   const lastError = sql<string>`(array_agg(${calls.detail} order by ${calls.id} desc))[1]`;
   return {

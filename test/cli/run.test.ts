@@ -39,6 +39,13 @@ test("an empty account ends it with the cause and the mend, and no key in any re
   expect(JSON.stringify(await db.select().from(calls))).not.toContain(KEY);
 });
 
+test("cut replies draw advice, and --retry-failed says why it got nowhere", async () => {
+  const { fake, run } = await study({ prompts: 1, answer: () => ({ text: "I he", finish: "length" }) });
+  expect(await run(["--yes"])).toMatchObject({ code: 0, stderr: expect.stringContaining("a higher maxTokens") });
+  fake.answer = () => httpError(503, "No provider");
+  expect((await run(["--yes", "--retry-failed"])).stderr).toContain("writer: 6 failed calls; the last: HTTP 503");
+});
+
 test.each([
   ["no key", { main: { keyEnv: "OTHER_KEY" } }, "OTHER_KEY is not set; put the key in .env.\n"],
   ["a budget without prices", { budget: 5, jury: [caller("critic", { price: undefined })] }, "no price for critic"],
