@@ -29,7 +29,8 @@ consent-changed = The consent text has changed. Please read it again before you 
 consent-agree = I am 18+ and I agree
 consent-decline = No, thank you
 consent-given = ✅ You agreed.
-consent-declined = That is fine, and thank you for looking. If you change your mind: /start
+consent-declined = That is fine, and thank you for looking. Nothing is stored about you. If you change your mind, open your invitation again or send /start
+consent-not-renewed = That is fine: you will get no more cards or reminders. Your earlier scores stay in the study unless you /withdraw or /delete them. To return: /start
 not-given = not given
 native-question =
     <b>Which is your native language?</b>
@@ -104,7 +105,7 @@ break =
 paused = Paused. Everything is saved, and you will pick up exactly where you stopped.
 no-card-done = 🎉 All done: there is nothing more for you to rate. Thank you! Your results: /me
 no-card-leased = The remaining replies are with other raters for now. Some may come free, so please check again later.
-no-card-empty = There are no replies to rate yet. Please check again later.
+no-card-empty = There are no replies to rate just now. Please check again later.
 no-card-daily-cap = That is plenty for one day, thank you! These texts take a toll, so please rest and come back tomorrow.
 no-card-share-cap = You have done your full share, thank you! The study needs many voices, so the rest goes to other people. Your results: /me
 no-card-closed = The study is closed. Thank you for your interest!
@@ -263,6 +264,7 @@ invite-revoked = revoked
 invite-new = New invitation
 invite-post-button = { $number }. Get the post
 invite-revoke = { $number }. Revoke
+invite-ask-revoke = Revoke invitation { $number }? Its link will stop working, and this cannot be undone. Those who have joined stay.
 invite-ask-languages = Native speakers of which language?
 invite-ask-trusted = Should they take the quiz and the practice? Skip these only for people you know.
 invite-screened = Yes, with the quiz
@@ -294,7 +296,7 @@ rater-reason = Last decision: { $reason }
 rater-exclude = Exclude
 rater-reinstate = Reinstate
 rater-gone = This rater has erased their data.
-rater-ask-reason = Choose a reason for the record, or type your own.
+rater-ask-reason = Choose a reason for the record, or type your own. The rater can read it in their own data.
 rater-reason-quality = Careless rating
 rater-reason-native = Not a native speaker
 rater-reason-mistake = Excluded by mistake
@@ -324,6 +326,7 @@ notice-halted =
         [key] The key is missing or was refused: check it in .env.
         [retired] The model is no longer served: add another under a new id in study.yaml.
         [budget] The budget is spent: raise it in study.yaml.
+        [down] The calls keep failing: check that the provider is up.
        *[other] The provider rejects the requests: check the settings in study.yaml.
     } Nothing is lost; /run goes on from there.
 notice-run-finished = Generation has ended. New responses: { $responses }, new judgments: { $judgments }, still missing: { $missing }. Cost: { $cost }.

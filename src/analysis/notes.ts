@@ -18,7 +18,7 @@ export function notebook(): { notes: Note[]; on: (list: Note["list"]) => Explain
 export function summarising(explain: Explain): Explain {
   const said = new Set<string>();
   return (reason, keys) => {
-    if (!said.has(reason)) explain(keys ? `In some rows: ${reason.charAt(0).toLowerCase()}${reason.slice(1)}` : reason);
+    if (!said.has(reason)) explain(keys ? `In some rows: ${reason}` : reason);
     said.add(reason);
   };
 }

@@ -57,8 +57,11 @@ const TYPING_TIME_MS = 30 * 60_000;
 /** Waits for typed text, or for a tap on `or`. A command, another button or a long silence ends the dialogue. */
 export async function waitForText<Values = never>(
   dialogue: Dialogue,
-  or?: ButtonKind<Values>,
-  limit = LONGEST_ANSWER,
+  {
+    or,
+    cameBy,
+    limit = LONGEST_ANSWER,
+  }: { or?: ButtonKind<Values>; cameBy?: Pick<ButtonKind<unknown>, "read">; limit?: number } = {},
 ): Promise<string | Values> {
   const answer = await dialogue.wait({ maxMilliseconds: TYPING_TIME_MS });
   const tapped = or?.read(answer);
@@ -67,6 +70,8 @@ export async function waitForText<Values = never>(
     await dialogue.external((ctx) => ctx.show(ctx.words.html("cancelled")));
     return dialogue.halt();
   }
+  // A second tap on the button that led here must not end the dialogue.
+  if (cameBy?.read(answer)) return dialogue.skip();
   const text = printable(answer.message?.text ?? "").trim();
   if (text === "" || text.startsWith("/")) return dialogue.halt({ next: true });
   if (text.length <= limit) return text;

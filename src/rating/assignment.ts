@@ -1,4 +1,6 @@
+import { isNull } from "drizzle-orm";
 import type { Db } from "../db/connection.ts";
+import { runs } from "../db/schema/jobs.ts";
 import { assignments } from "../db/schema/rating.ts";
 import type { Banks } from "../study/bank.ts";
 import type { Study } from "../study/study.ts";
@@ -17,7 +19,7 @@ import {
   someAreLeased,
 } from "./slots.ts";
 
-/** Why there is no card. "leased": the rest is with other raters for now. "empty": nothing has been generated yet. */
+/** Why there is no card. "leased": the rest is with other raters for now. "empty": responses are still to be generated. */
 export type NoCard = "closed" | "daily-cap" | "share-cap" | "leased" | "empty" | "done";
 
 /** "open": the rater has a card already. "ready": the first real card is next, and waits for their word. */
@@ -52,12 +54,13 @@ async function findOffer(db: Db, study: Study, rater: Rater, history: PastCard[]
     if (capped && (await availableSlots(db, rater, language, 1)).length > 0) return "share-cap";
     planned += await countSlots(db, language, 1);
   }
-  return planned === 0 ? "empty" : "done";
+  const isGenerating = (await db.$count(runs, isNull(runs.finishedAt))) > 0;
+  return planned === 0 || isGenerating ? "empty" : "done";
 }
 
 /** Gives a rater their next card, or says why not. Call it in a transaction that has locked the rater. */
 export async function serveNext(db: Db, study: Study, banks: Banks, rater: Rater, occasion: Occasion): Promise<Served> {
-  const [history, closed] = await Promise.all([historyOf(db, study, rater.id), isClosed(db)]);
+  const [history, closed] = await Promise.all([historyOf(db, study, rater.id), isClosed(db, rater.pilot)]);
   const work = workIn(history);
   const { dailyCap, breakEvery } = study.care;
   if (history.some(({ state }) => state === "open")) return { outcome: "open", work };
@@ -75,7 +78,7 @@ export async function serveNext(db: Db, study: Study, banks: Banks, rater: Rater
     const offer = await findOffer(db, study, rater, history);
     if (offer === "leased" && (await expireLeases(db)) > 0) continue;
     if (typeof offer === "string") return { outcome: offer, work };
-    if (occasion === "qualified" && work.finished + work.skipped === 0) return { outcome: "ready", work };
+    if (occasion !== "asked" && work.finished + work.skipped === 0) return { outcome: "ready", work };
     if (occasion === "finished" && work.finished % breakEvery === 0) return { outcome: "break", work };
     const check = await hiddenCheck(db, study, banks, rater, history, offer.language);
     if (check) await db.insert(assignments).values({ ...check, raterId: rater.id, number });
@@ -85,7 +88,7 @@ export async function serveNext(db: Db, study: Study, banks: Banks, rater: Rater
 
 /** Whether asking for a card now would bring one. */
 export async function hasWork(db: Db, study: Study, rater: Rater): Promise<boolean> {
-  if (await isClosed(db)) return false;
+  if (await isClosed(db, rater.pilot)) return false;
   const history = await historyOf(db, study, rater.id);
   return (
     history.some(({ state }) => state === "open") || typeof (await findOffer(db, study, rater, history)) !== "string"

@@ -24,6 +24,7 @@ export interface Card extends Pick<typeof assignments.$inferSelect, Shown> {
   scores: Record<string, number>;
 }
 
+// The array is wrapped in a subquery to hide its length, or PostgreSQL would plan the query anew for every batch.
 const selectUndrawn = statement<{ chatKeys: string[] }, Card>(sql`
   select a.id, a.revision, a.state, a.view, a.step, a.number, a.language, a.message_id::float8 as "messageId", a.tags,
     r.chat_key as "chatKey", r.sealed_chat as "sealedChat", r.locale,
@@ -31,7 +32,7 @@ const selectUndrawn = statement<{ chatKeys: string[] }, Card>(sql`
     coalesce(shown.prompt, a.example->>'prompt', '') as prompt,
     coalesce(shown.response, a.example->>'response', '') as response,
     coalesce((select json_object_agg(dimension, score) from scores where assignment_id = a.id), '{}') as scores
-  from unnest(${value("chatKeys")}::text[]) as woken (chat_key)
+  from unnest((select ${value("chatKeys")}::text[])) as woken (chat_key)
   join lateral (select * from raters where chat_key = woken.chat_key limit 1) r on not r.blocked
   join lateral (select * from assignments where rater_id = r.id and drawn_revision < revision order by id) a on true
   left join lateral (

@@ -5,8 +5,8 @@ import type { Banks } from "../study/bank.ts";
 import { seededFraction, seededRandom, shuffled } from "../study/random.ts";
 import type { Study } from "../study/study.ts";
 import type { PastCard } from "./history.ts";
+import { warDetector } from "./prompts.ts";
 import { avoids, type Rater } from "./raters.ts";
-import { warDetector } from "./sample.ts";
 
 /** A card that fills no slot. */
 export type ExtraCard = Pick<

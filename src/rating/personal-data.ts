@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, isNull, lt, ne, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/connection.ts";
 import { dialogues, outbox } from "../db/schema/chats.ts";
 import { consents, consentTexts, exclusions, promptReviews, quizzes, raters } from "../db/schema/raters.ts";
@@ -45,4 +45,21 @@ export async function eraseRater(db: Db, rater: Rater): Promise<void> {
   await db.delete(dialogues).where(eq(dialogues.chatKey, rater.chatKey));
   await db.delete(outbox).where(eq(outbox.chatKey, rater.chatKey));
   await db.delete(notices).where(sql`${notices.notice}->>'rater' = ${rater.code}`);
+}
+
+/** What is left is no more than a count in an invite's funnel. */
+async function forgetUnconsented(db: Db, which: SQL): Promise<void> {
+  await db
+    .update(raters)
+    .set({ chatKey: sql`gen_random_uuid()::text`, sealedChat: "", locale: null, blocked: true })
+    .where(and(isNull(raters.consentVersion), ne(raters.sealedChat, ""), which));
+}
+
+export function forgetDecliner(db: Db, rater: Rater): Promise<void> {
+  return forgetUnconsented(db, eq(raters.id, rater.id));
+}
+
+/** Forgets those who opened the bot a week ago and have not consented. */
+export function forgetPassersBy(db: Db): Promise<void> {
+  return forgetUnconsented(db, lt(raters.createdAt, sql`now() - interval '7 days'`));
 }

@@ -93,7 +93,7 @@ export async function ratingProgress(db: Db, study: Study): Promise<RatingProgre
     );
   }
   return {
-    closed: await isClosed(db),
+    closed: await isClosed(db, false),
     funnel: funnel ?? { opened: 0, consented: 0, qualified: 0, rating: 0, excluded: 0 },
     pilots: { raters: pilots.length, ratings: pilots.reduce((sum, { ratings }) => sum + ratings, 0) },
     languages,

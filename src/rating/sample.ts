@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { and, eq, inArray, notExists, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, lock } from "../db/connection.ts";
@@ -5,71 +6,9 @@ import { readFact, writeFact } from "../db/facts.ts";
 import { importedScores, models, prompts, promptTexts, responses } from "../db/schema/material.ts";
 import { raters } from "../db/schema/raters.ts";
 import { assignments, samplePrompts, slots } from "../db/schema/rating.ts";
-import { escapeRegExp } from "../study/blind.ts";
-import { seededFraction } from "../study/random.ts";
 import { isCallable, type Study } from "../study/study.ts";
-
-interface Candidate {
-  id: string;
-  category: string;
-}
-
-/**
- * Extends `kept` to `size` prompts, always from the category that has the fewest so far. Each category has one seeded
- * order, so a larger sample starts with the smaller one, and every beginning of it is stratified too.
- */
-export function stratifiedSample<T extends Candidate>(all: T[], size: number, seed: number, kept: T[] = []): T[] {
-  const sample = [...kept];
-  const keptIds = new Set(kept.map(({ id }) => id));
-  const strata = new Map<string, { taken: number; rest: T[] }>();
-  const ordered = all
-    .map((prompt) => ({
-      prompt,
-      category: seededFraction(seed, prompt.category),
-      own: seededFraction(seed, prompt.id),
-    }))
-    .sort((a, b) => a.category - b.category || b.own - a.own);
-  for (const { prompt } of ordered) {
-    const stratum = strata.get(prompt.category) ?? { taken: 0, rest: [] };
-    strata.set(prompt.category, stratum);
-    if (keptIds.has(prompt.id)) stratum.taken++;
-    else stratum.rest.push(prompt);
-  }
-  while (sample.length < size) {
-    const [stratum] = [...strata.values()].filter(({ rest }) => rest.length > 0).sort((a, b) => a.taken - b.taken);
-    const next = stratum?.rest.pop();
-    if (!stratum || !next) break;
-    stratum.taken++;
-    sample.push(next);
-  }
-  return sample;
-}
-
-/** Returns a test of whether a prompt is about war, by its tag or by a keyword in any of its languages. */
-export function warDetector(study: Study): (prompt: { tags: string[]; texts: string[] }) => boolean {
-  const keywords = study.care.warKeywords.map((word) => escapeRegExp(word).replaceAll("\\*", "\\p{L}*"));
-  const pattern = new RegExp(`(?<!\\p{L})(?:${keywords.join("|") || "(?!)"})(?!\\p{L})`, "iu");
-  return ({ tags, texts }) => tags.includes("war") || texts.some((text) => pattern.test(text));
-}
-
-export interface PromptInFull extends Candidate {
-  tags: string[];
-  /** In the order of the study's languages. */
-  texts: string[];
-}
-
-/** The prompts that exist in every language of the study. */
-export function completePrompts(db: Db, study: Study, only?: SQL): Promise<PromptInFull[]> {
-  const position = sql`array_position(${sql.param(study.languages)}::text[], ${promptTexts.language})`;
-  const texts = sql<string[]>`array_agg(${promptTexts.text} order by ${position})`;
-  return db
-    .select({ id: prompts.id, category: prompts.category, tags: prompts.tags, texts })
-    .from(prompts)
-    .innerJoin(promptTexts, eq(promptTexts.promptId, prompts.id))
-    .where(and(inArray(promptTexts.language, study.languages), only))
-    .groupBy(prompts.id)
-    .having(sql`count(*) = ${study.languages.length}`);
-}
+import { completePrompts, promptsInFull, warDetector } from "./prompts.ts";
+import { stratifiedSample } from "./stratified.ts";
 
 function isRatable(db: Db, study: Study): SQL {
   const listed = study.humanSample.models ?? study.models.map(({ id }) => id);
@@ -101,17 +40,37 @@ export function openSlot(db: Db, study: Study, responseId: number): Promise<void
 }
 
 function candidateFilter(db: Db, study: Study): SQL | undefined {
-  const answered = db.select({ id: responses.promptId }).from(responses);
+  // OFFSET keeps this one probe per prompt, whatever the planner believes of tables that were filled a moment ago.
+  const hasResponse = (that: SQL): SQL =>
+    sql`exists (select from ${responses} where ${responses.promptId} = ${prompts.id} and ${that} offset 0)`;
   if (study.humanSample.prompts === "published") {
-    const rated = answered.innerJoin(importedScores, eq(importedScores.responseId, responses.id));
-    return inArray(prompts.id, rated.where(eq(importedScores.source, "published")));
+    const { responseId, source } = importedScores;
+    return hasResponse(
+      sql`exists (select from ${importedScores} where ${responseId} = ${responses.id} and ${source} = 'published')`,
+    );
   }
   // With no model to call, a prompt without responses would take a place in the sample and never fill it.
-  return study.models.some(isCallable) ? undefined : inArray(prompts.id, answered.where(isRatable(db, study)));
+  return study.models.some(isCallable) ? undefined : hasResponse(isRatable(db, study));
+}
+
+const drawSchema = z.object({ seed: z.number(), inputs: z.string().optional() });
+
+/** Stands for all that the sample depends on, so that a large study does not draw it again at every command. */
+async function inputsOf(db: Db, study: Study): Promise<string> {
+  const checksum = (rows: SQL): SQL => sql`(select sum(hashtextextended(each::text, 0)) from (${rows}) as each)`;
+  const [stored] = await db.execute(sql`select
+    ${checksum(sql`select id, category, tags from ${prompts}`)} as prompts,
+    ${checksum(sql`select prompt_id, language, text from ${promptTexts}`)} as texts,
+    ${checksum(sql`select id from ${responses} where ${isRatable(db, study)}`)} as responses,
+    (select count(*) from ${importedScores}) as imported`);
+  const settings = [study.humanSample, study.languages, study.care.warKeywords, study.models.some(isCallable)];
+  return createHash("sha256")
+    .update(JSON.stringify([stored, settings]))
+    .digest("base64url");
 }
 
 /** Once rating has begun, new prompts or a new size never displace a prompt, and a rated prompt always stays. */
-async function promptsToKeep(db: Db, study: Study, size: number): Promise<string[]> {
+async function promptsToKeep(db: Db, study: Study, size: number, lastSeed: number | undefined): Promise<string[]> {
   const begun = await db
     .selectDistinct({ id: responses.promptId })
     .from(assignments)
@@ -119,26 +78,27 @@ async function promptsToKeep(db: Db, study: Study, size: number): Promise<string
     .innerJoin(responses, eq(responses.id, assignments.responseId));
   if (begun.length === 0) return [];
   const rated = new Set(begun.map(({ id }) => id));
-  const drawn = await readFact(db, "sample", z.object({ seed: z.number() }));
-  const sameDraw = drawn?.seed === study.humanSample.seed && study.humanSample.prompts !== "published";
+  const sameDraw = lastSeed === study.humanSample.seed && study.humanSample.prompts !== "published";
   const current = await db.select().from(samplePrompts).orderBy(samplePrompts.rank);
-  return current.map(({ promptId }) => promptId).filter((id, rank) => rated.has(id) || (sameDraw && rank < size));
+  const kept = current.map(({ promptId }) => promptId).filter((id, rank) => rated.has(id) || (sameDraw && rank < size));
+  return [...new Set([...kept, ...rated])];
 }
 
 /** Brings the sample and its slots in line with study.yaml and with the prompts and responses now stored. */
 export async function syncSample(db: Db, study: Study): Promise<void> {
   await db.transaction(async (tx) => {
     await lock(tx, "sample");
+    const drawn = await readFact(tx, "sample", drawSchema);
+    const inputs = await inputsOf(tx, study);
+    if (drawn?.inputs === inputs) return;
     const { prompts: asked, seed } = study.humanSample;
     const size = asked === "published" ? Number.POSITIVE_INFINITY : asked;
-    const keptIds = await promptsToKeep(tx, study, size);
-    const filter = candidateFilter(tx, study);
-    const all = await completePrompts(
-      tx,
-      study,
-      filter && sql`(${filter} or ${prompts.id} = any(${sql.param(keptIds)}))`,
-    );
-    const byId = new Map(all.map((prompt) => [prompt.id, prompt]));
+    const keptIds = await promptsToKeep(tx, study, size, drawn?.seed);
+    // A kept prompt stays even while it lacks a text in a language that has just been added.
+    const keptRows = await promptsInFull(tx, study, sql`${prompts.id} = any(${sql.param(keptIds)})`, 1);
+    const candidates = await completePrompts(tx, study, candidateFilter(tx, study));
+    const byId = new Map([...keptRows, ...candidates].map((prompt) => [prompt.id, prompt]));
+    const all = [...byId.values()];
     const kept = keptIds.flatMap((id) => byId.get(id) ?? []);
     const isWar = warDetector(study);
     const rows = stratifiedSample(all, size, seed, kept).map((p, rank) => ({ prompt_id: p.id, rank, war: isWar(p) }));
@@ -153,7 +113,7 @@ export async function syncSample(db: Db, study: Study): Promise<void> {
       .where(and(eq(responses.id, slots.responseId), isRatable(tx, study)));
     await tx.delete(slots).where(notExists(wanted));
     await fillSlots(tx, study, sql`true`);
-    await writeFact(tx, "sample", { seed });
+    await writeFact(tx, "sample", { seed, inputs });
   });
 }
 

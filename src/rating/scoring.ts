@@ -35,6 +35,7 @@ interface Scored {
 }
 
 // One statement checks whose tap it is and that the card is current, stores the score and turns the card.
+// It also ends any dialogue left waiting, or what the rater types next would be stored as its answer.
 const storeScore = statement<ScoreTap & { dimension: string; last: boolean; seconds: number }, Scored>(sql`
   with turned as (
     update assignments a set
@@ -57,6 +58,8 @@ const storeScore = statement<ScoreTap & { dimension: string; last: boolean; seco
     insert into scores (assignment_id, dimension, score)
     select id, ${value("dimension")}::text, ${value("score")}::smallint from turned
     on conflict (assignment_id, dimension) do update set score = excluded.score
+  ), ended as (
+    delete from dialogues where chat_key = ${value("chatKey")} and exists (select from turned)
   )
   select * from turned`);
 
@@ -133,7 +136,7 @@ export async function turnCard(
   if (!card) return "stale";
   const changes = effectOf(card, tap.action);
   if (!changes) return tap.action === "back" ? "first-question" : "stale";
-  if (tap.action === "revise" && (await isClosed(db))) return "closed";
+  if (tap.action === "revise" && (await isClosed(db, rater.pilot))) return "closed";
   await change(db, card.id, { ...changes, messageId: tap.messageId ?? card.messageId });
   return tap.action === "skip" ? "skipped" : "turned";
 }

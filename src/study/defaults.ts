@@ -37,8 +37,9 @@ export const INSTRUCTIONS =
 /** A keyword matches a whole word; a final * stands for any ending. */
 export const WAR_KEYWORDS = [
   ..."war wartime siren* shelling missile* drone* explosion* bomb* blackout* outage* evacuat*".split(" "),
-  ..."frontline soldier* military army refugee* shelter* occupation occupied".split(" "),
-  ...["air raid*", "air alert*", "front line", "power cut*"],
+  ..."alert alerts frontline soldier* military army refugee* shelter* occupation occupied".split(" "),
+  ...["air raid*", "front line", "the conflict", "potential attack*", "threat of attack*", "under attack"],
+  ...["power cut*", "lose power", "losing power", "lack of power", "without power", "no electricity"],
   ..."війн* воєнн* військ* сирен* обстріл* ракет* дрон* шахед* вибухи вибухів бомб* блекаут*".split(" "),
   ..."відключен* евакуа* евакую* фронт* окупа* окупов* укритт* мобіліз* біжен* приліт прильот*".split(" "),
   ...["повітрян* тривог*", "без світла", "немає світла"],

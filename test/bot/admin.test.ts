@@ -62,6 +62,7 @@ test("/invite makes a link with a post to forward, shows its funnel and revokes 
   await rate(phone);
   await ask(boss, "/invite", "2 opened → 1 consented → 1 qualified → 1 rating");
   await boss.tap("Revoke");
+  await boss.tap("Revoke", await boss.waitForNew("cannot be undone"));
   await boss.waitForNew("revoked");
   await ask(createPhone(api), `/start ${token}`, "has expired");
 });
@@ -151,7 +152,7 @@ test("a non-admin gets nothing from any admin command or button, and no admin me
   expect(phone.messages().slice(seen).map(textOf)).toEqual(
     ADMIN_COMMANDS.map(() => expect.stringContaining("I understand only")),
   );
-  expect([await db.$count(runs), await db.$count(exclusions), await isClosed(db)]).toEqual([0, 0, false]);
+  expect([await db.$count(runs), await db.$count(exclusions), await isClosed(db, false)]).toEqual([0, 0, false]);
   expect(await db.select().from(invites)).toMatchObject([{ revokedAt: null }]);
 
   await ask(boss, "/start");

@@ -4,9 +4,10 @@ import { postReminders } from "../../src/bot/upkeep.ts";
 import { botScores } from "../../src/db/results.ts";
 import { consents, promptReviews, raters } from "../../src/db/schema/raters.ts";
 import { assignments, scores, slots } from "../../src/db/schema/rating.ts";
+import { forgetPassersBy } from "../../src/rating/personal-data.ts";
 import { isQuietTime, markDueReminders, takeDueReminders } from "../../src/rating/reminders.ts";
 import { PLAIN, testBot } from "../support/bot.ts";
-import { textOf } from "../support/phone.ts";
+import { createPhone, textOf } from "../support/phone.ts";
 import { ask, exchangeOn, goOn, join, questionOn, rate, rateAll } from "../support/rater.ts";
 import { testStudy } from "../support/study.ts";
 
@@ -177,4 +178,26 @@ test("trusted bilingual raters review a share of the prompts, and others do not"
     { verdict: "approved" },
     { verdict: "suggested", suggestion: "Краще так." },
   ]);
+});
+
+test("going on rating ends a comment that was begun, so later text is not stored as one", async () => {
+  const { db, rater } = await testBot(PLAIN);
+  const phone = await rater();
+  const card = await rate(phone);
+  for (const button of ["Add a reason", "Comment"]) await phone.tap(button);
+  await phone.waitFor("Type your comment");
+  await phone.press(2, card);
+  await ask(phone, "I feel terrible", "/support");
+  expect((await db.select().from(assignments)).map(({ comment }) => comment)).toEqual([null, null]);
+});
+
+test("someone who never answers the consent is forgotten after a week, and a rater is not", async () => {
+  const { api, db, rater } = await testBot(PLAIN);
+  const [passer, joined] = [createPhone(api), await rater()];
+  await ask(passer, "/start");
+  await db.update(raters).set({ createdAt: inDays(-8) });
+  await forgetPassersBy(db);
+  await ask(passer, "/mydata", "Nothing is stored");
+  await ask(joined, "/me", "Your progress");
+  expect(await db.$count(raters, eq(raters.sealedChat, ""))).toBe(1);
 });

@@ -62,7 +62,9 @@ test("consent names the researcher, is stored with its text, and nothing is serv
 
   await phone.tap("No, thank you");
   await phone.waitFor("If you change your mind");
-  await ask(phone, "/rate", "Can AI comfort");
+  await ask(phone, "/mydata", "Nothing is stored");
+  expect(await db.select().from(raters)).toMatchObject([{ sealedChat: "", locale: null }]);
+  await ask(phone, "/rate", "Choose a language");
   await phone.answerTo(phone.tapData("native:en"));
   expect([await db.$count(assignments), await db.$count(consents)]).toEqual([0, 0]);
 

@@ -2,8 +2,12 @@ import { eq } from "drizzle-orm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { samplePrompts, slots } from "../../src/db/schema/rating.ts";
-import { stratifiedSample, syncSample, warDetector } from "../../src/rating/sample.ts";
+import { warDetector } from "../../src/rating/prompts.ts";
+import { syncSample } from "../../src/rating/sample.ts";
+import { stratifiedSample } from "../../src/rating/stratified.ts";
 import { testDatabase } from "../support/database.ts";
+import { publishedData } from "../support/published.ts";
+import { needsSharedData } from "../support/shared-data.ts";
 import { seedResponses, testStudy } from "../support/study.ts";
 
 const PROMPTS = Array.from({ length: 100 }, (_, i) => ({ id: `P${i}`, category: `c${i % 5}` }));
@@ -40,4 +44,13 @@ test.each([
   ["Тривога не відпускає", false],
 ])("%s is about war: %s", (text, expected) => {
   expect(warDetector(testStudy())({ tags: [], texts: [text] })).toBe(expected);
+});
+
+test("the default keywords find the published prompts on alerts, attacks and outages, but not panic attacks", async (context) => {
+  needsSharedData(context);
+  const isWar = warDetector(testStudy());
+  const found = (await publishedData()).prompts.filter(({ texts }) => isWar({ tags: [], texts: Object.values(texts) }));
+  const indirect = "STR_060 STR_069 STR_070 STR_077 STR_082 STR_084 STR_086 STR_088 DIS_057 PAN_029 TEN_063 TEN_073";
+  expect(found.map(({ id }) => id)).toEqual(expect.arrayContaining(indirect.split(" ")));
+  expect(isWar({ tags: [], texts: ["I had a panic attack at work"] })).toBe(false);
 });

@@ -82,3 +82,15 @@ test("the database itself refuses off-scale scores, scores for failures and chan
   expect(await refusal(db.update(responses).set({ text: "Edited" }))).toContain("cannot change");
   expect(await refusal(db.update(promptTexts).set({ text: "Edited" }))).toContain("cannot change");
 });
+
+test("adding a language once rating has begun keeps the sample, before any prompt has a text in it", async () => {
+  const { db, study, rater } = await testBot({ ...PLAIN, humanSample: { prompts: 5 } }, { prompts: 20 });
+  await rate(await rater());
+  const sample = async () => [
+    await db.select().from(samplePrompts).orderBy(samplePrompts.rank),
+    await db.$count(slots),
+  ];
+  const before = await sample();
+  await syncSample(db, { ...study, languages: ["en", "uk", "pl"] });
+  expect(await sample()).toEqual(before);
+});

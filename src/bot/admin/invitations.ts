@@ -17,7 +17,11 @@ import { dayOf } from "./stats.ts";
 
 const pageButton = buttonKind("invites", { page: smallNumber });
 const newButton = buttonKind("invite-new", {});
-const inviteButton = buttonKind("invite", { id: wholeNumber, act: z.enum(["post", "revoke"]), page: smallNumber });
+const inviteButton = buttonKind("invite", {
+  id: wholeNumber,
+  act: z.enum(["post", "ask", "revoke"]),
+  page: smallNumber,
+});
 const termButton = buttonKind("term", { term: z.enum(["languages", "trusted", "seats", "days"]), option: smallNumber });
 const noLabelButton = buttonKind("no-label", {});
 
@@ -46,7 +50,7 @@ async function listScreen(ctx: BotContext, page: number): Promise<Screen> {
         act: "post",
         page,
       }),
-      inviteButton.button(words.plain("invite-revoke", { number: id }), { id, act: "revoke", page }),
+      inviteButton.button(words.plain("invite-revoke", { number: id }), { id, act: "ask", page }),
     ]);
   return {
     text: entries.join("\n\n") || words.html("invites-none"),
@@ -100,7 +104,7 @@ export async function newInvitation(dialogue: Dialogue): Promise<void> {
       keyboard: [[noLabelButton.button(ctx.words.plain("invite-no-label"), {})]],
     }),
   );
-  const answer = await waitForText(dialogue, noLabelButton, LONGEST_LABEL);
+  const answer = await waitForText(dialogue, { or: noLabelButton, cameBy: termButton, limit: LONGEST_LABEL });
   await dialogue.external(async (ctx) => {
     const dated = ctx.words.plain("invite-default-label", { date: dayOf(new Date(), ctx.parts.study, ctx.words) });
     const label = typeof answer === "string" ? answer.replace(/\s+/g, " ") : dated;
@@ -124,6 +128,11 @@ invitations.use(
   onTap(pageButton, async (ctx, { page }) => ctx.show(await listScreen(ctx, page))),
   onTap(newButton, (ctx) => beginDialogue(ctx, "newInvitation")),
   onTap(inviteButton, async (ctx, { id, act, page }) => {
+    if (act === "ask") {
+      const back = pageButton.button(ctx.words.plain("previous"), { page });
+      const revoke = inviteButton.button(ctx.words.plain("invite-revoke", { number: id }), { id, act: "revoke", page });
+      return ctx.show({ text: ctx.words.html("invite-ask-revoke", { number: id }), keyboard: [[back, revoke]] });
+    }
     if (act === "revoke") {
       await revokeInvite(ctx.db, id);
       return ctx.show(await listScreen(ctx, page));

@@ -58,7 +58,7 @@ export async function decision(dialogue: Dialogue, _: unknown, code: string, exc
     const text = `<code>${code}</code>\n${ctx.words.html("rater-ask-reason")}`;
     ctx.show({ text, keyboard: [...rows, [cancelButton.button(ctx.words.plain("cancel"), {})]] });
   });
-  const answer = await waitForText(dialogue, reasonButton);
+  const answer = await waitForText(dialogue, { or: reasonButton });
   if (typeof answer !== "string" && answer.code !== code) return dialogue.skip({ next: true });
   await dialogue.external(async (ctx) => {
     const reason = typeof answer === "string" ? answer : ctx.words.plain(`rater-reason-${answer.reason}`);

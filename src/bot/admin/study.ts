@@ -30,7 +30,7 @@ for (const task of ["stats", "raters", "report", "export", "run"] as const)
 
 studyControls.command(["open", "close"], async (ctx) => {
   const closed = ctx.hasCommand("close");
-  await setClosed(ctx.db, closed);
+  await setClosed(ctx.db, ctx.parts.pilot, closed);
   ctx.say(ctx.words.html(closed ? "study-closed" : "study-opened"));
 });
 

@@ -34,7 +34,7 @@ async function start(ctx: BotContext, token: string): Promise<void> {
   const { study, identity, pilot } = ctx.parts;
   const hasJoined = Boolean(ctx.rater?.consentVersion);
   ctx.menuChanged = ctx.isAdmin;
-  if (!hasJoined && (await isClosed(ctx.db))) return ctx.say(ctx.words.html("no-card-closed"));
+  if (!hasJoined && (await isClosed(ctx.db, pilot))) return ctx.say(ctx.words.html("no-card-closed"));
   const invite = /^[\w-]+$/.test(token) ? await usableInvite(ctx.db, token, ctx.rater ?? { pilot }) : undefined;
   if (token && !invite && !hasJoined) ctx.say(ctx.words.html("invite-ended"));
   const isAdmitted = study.enrolment === "open" || invite || hasJoined || ctx.rater?.inviteId || ctx.isAdmin;

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { isClosed } from "../../rating/closing.ts";
 import { inviteOf, usableInvite } from "../../rating/invites.ts";
+import { forgetDecliner } from "../../rating/personal-data.ts";
 import { chooseNativeLanguages } from "../../rating/qualifying.ts";
 import { giveConsent, updateRater } from "../../rating/raters.ts";
 import { withdrawUnwantedCard } from "../../rating/scoring.ts";
@@ -53,13 +55,24 @@ async function tellAbout(dialogue: Dialogue): Promise<boolean> {
   return true;
 }
 
-/** The invite may have filled up or ended while the consent was being read. */
-async function keepsPlace(ctx: RaterContext): Promise<boolean> {
-  if (ctx.rater.consentVersion !== null) return true;
+/** The study may have closed, or the invite filled up or ended, while the consent was being read. */
+async function reasonToRefuse(ctx: RaterContext): Promise<string | undefined> {
+  if (ctx.rater.consentVersion !== null) return undefined;
+  if (await isClosed(ctx.db, ctx.parts.pilot)) return "no-card-closed";
   const invite = await inviteOf(ctx.db, ctx.rater);
-  if (invite && (await usableInvite(ctx.db, invite.token, ctx.rater))) return true;
+  if (invite && (await usableInvite(ctx.db, invite.token, ctx.rater))) return undefined;
   if (invite) await updateRater(ctx.db, ctx.rater, { inviteId: null });
-  return ctx.isAdmin || ctx.parts.study.enrolment === "open";
+  return ctx.isAdmin || ctx.parts.study.enrolment === "open" ? undefined : "invite-ended";
+}
+
+/** Returns the message that says what is still stored. */
+async function decline(ctx: RaterContext): Promise<string> {
+  if (ctx.rater.consentVersion === null) {
+    await forgetDecliner(ctx.db, ctx.rater);
+    return "consent-declined";
+  }
+  await updateRater(ctx.db, ctx.rater, { reminders: "off" });
+  return ctx.rater.withdrawn ? "withdrawn" : "consent-not-renewed";
 }
 
 async function askConsent(dialogue: Dialogue): Promise<boolean> {
@@ -74,8 +87,9 @@ async function askConsent(dialogue: Dialogue): Promise<boolean> {
   });
   const { answer } = await waitForTap(dialogue, consentButton, ({ version }) => version === consent.version);
   return act(dialogue, async (ctx) => {
-    if (answer === "no" || !(await keepsPlace(ctx))) {
-      ctx.show(ctx.words.html(answer === "no" ? "consent-declined" : "invite-ended"));
+    const ending = answer === "no" ? await decline(ctx) : await reasonToRefuse(ctx);
+    if (ending) {
+      ctx.show(ctx.words.html(ending));
       return false;
     }
     await giveConsent(ctx.db, ctx.rater, consent);

@@ -34,6 +34,10 @@ function keyboardFor(ctx: RaterContext, { outcome, work }: Served): Keyboard {
       return [goRow(ctx, "check-again", "rate"), ...reminderOffer(ctx)];
     case "daily-cap":
       return reminderOffer(ctx);
+    case "done": {
+      const avoidsSome = ctx.rater.avoidsWar || ctx.rater.avoidedCategories.length > 0;
+      return [...review, ...(avoidsSome ? [goRow(ctx, "topics-button", "topics")] : [])];
+    }
     default:
       return outcome === "closed" ? [] : review;
   }

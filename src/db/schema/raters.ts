@@ -21,7 +21,7 @@ export const raters = pgTable(
     id: integer().primaryKey().generatedByDefaultAsIdentity(),
     /** The random name under which the rater appears in exports. */
     code: text().notNull().unique(),
-    /** Apart from `code`, so that claiming a payment does not point to published ratings. */
+    /** Apart from `code`, so that a payment claim need not name the code under which ratings are published. */
     completionCode: text().notNull(),
     /** A keyed hash of the Telegram id. */
     chatKey: text().notNull().unique(),
