@@ -11,12 +11,17 @@ import type { ButtonKind } from "./buttons.ts";
 import type { Locales, Words } from "./locales.ts";
 import type { Letter, Postbox, Screen } from "./mail.ts";
 
-/** What the bot is given. `pilot` is true in the preview. */
-export interface BotParts extends Postbox {
-  db: Db;
+export interface StudySettings {
   study: Study;
   banks: Banks;
   locales: Locales;
+}
+
+/** What the bot is given. `pilot` is true in the preview. */
+export interface BotParts extends Postbox, StudySettings {
+  db: Db;
+  /** The new settings, once another command has taken up an edit of study.yaml. The rubric shown must be the one on record. */
+  changedSettings(): Promise<StudySettings | undefined>;
   adminIds: readonly number[];
   research: Research;
   /** The latest flags by rater id. Computing them is too slow for a handler. */

@@ -54,7 +54,17 @@ export async function startBot(parts: BotParts, { token, apiRoot, webhook }: Bot
   const api = telegramApi(token, apiRoot);
   const telegram = { token, client: clientOptions(apiRoot), me: await call(() => api.getMe()) };
   const sender = createSender(parts, telegram);
-  const dispatch = createDispatcher(createBot(parts, telegram, sender.wake), parts, stopped);
+  let bot = createBot(parts, telegram, sender.wake);
+  const dispatch = createDispatcher(() => bot, parts, stopped);
+
+  async function followStudy(): Promise<void> {
+    const settings = await parts.changedSettings();
+    if (!settings) return;
+    Object.assign(parts, settings);
+    bot = createBot(parts, telegram, sender.wake);
+    sender.repaint();
+    log.info("study.yaml has changed, and the bot now follows it.");
+  }
 
   let heardAt = Date.now();
   let ended: Promise<void>;
@@ -71,7 +81,7 @@ export async function startBot(parts: BotParts, { token, apiRoot, webhook }: Bot
     ended = poll(telegram, dispatch, heard, log, stopped).catch(explain);
   }
   const settled = ended.catch(() => {});
-  startUpkeep(parts, sender, stopped);
+  startUpkeep(parts, sender, followStudy, stopped);
   setMenus(api, parts).catch((err: unknown) => log.warn({ err }, "The command menus could not be set."));
 
   return {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { forgetPassersBy } from "../rating/personal-data.ts";
 import { takeDueReminders } from "../rating/reminders.ts";
 import { expireLeases } from "../rating/slots.ts";
 import { postNotices, refreshFlags } from "./admin/notices.ts";
@@ -28,7 +29,12 @@ export function postReminders(parts: BotParts): Promise<string[]> {
 }
 
 /** The bot's own periodic work. None of it needs the queue, so rating goes on while Redis is down. */
-export function startUpkeep(parts: BotParts, sender: Sender, stopped: AbortSignal): void {
+export function startUpkeep(
+  parts: BotParts,
+  sender: Sender,
+  followStudy: () => Promise<void>,
+  stopped: AbortSignal,
+): void {
   const startedAt = new Date();
   async function every(seconds: number, work: () => Promise<unknown>): Promise<void> {
     let failing = false;
@@ -43,10 +49,12 @@ export function startUpkeep(parts: BotParts, sender: Sender, stopped: AbortSigna
       await sleep(seconds * 1000, undefined, { signal: stopped }).catch(() => {});
     }
   }
+  void every(1, followStudy);
   void every(2, async () => (await postNotices(parts, startedAt)).forEach(sender.wake));
   void every(5, async () => (await postReminders(parts)).forEach(sender.wake));
   void every(15, () => expireLeases(parts.db));
   void every(30, sender.wakeAll);
   void every(300, () => refreshFlags(parts));
   void every(3600, () => forgetOldTurns(parts.db));
+  void every(3600, () => forgetPassersBy(parts.db));
 }

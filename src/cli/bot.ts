@@ -1,11 +1,12 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { Logger } from "pino";
 import type { Research } from "../bot/admin/research.ts";
-import type { BotParts } from "../bot/context.ts";
+import type { BotParts, StudySettings } from "../bot/context.ts";
 import { loadLocales } from "../bot/locales.ts";
 import { approveRun, estimateRun } from "../jobs/approval.ts";
 import { generationProgress } from "../jobs/progress.ts";
 import { adoptIdentity, type Identity } from "../rating/identity.ts";
+import { recordedVersion } from "../rating/study-record.ts";
 import { loadBanks } from "../study/bank.ts";
 import { messageOf, UserError } from "../study/errors.ts";
 import { loadStudy } from "../study/load.ts";
@@ -36,20 +37,23 @@ function saveKey(key: string): void {
   );
 }
 
-export function openIdentity({ db, env }: OpenStudy): Promise<Identity> {
+function openIdentity({ db, env }: OpenStudy): Promise<Identity> {
   return adoptIdentity(db, env.IDENTITY_KEY, saveKey);
+}
+
+/** Reads study.yaml again, into `open`. */
+async function reopen(open: OpenStudy): Promise<void> {
+  open.study = await settleStudy(open.db, loadStudy(open.study.folder));
 }
 
 function researchFor(open: OpenStudy, pilot: boolean, log: Logger): Research {
   const { db } = open;
-  // An admin who has mended the budget or a model in study.yaml expects /run to use it without a restart.
-  let latest: Study = open.study;
   return {
-    stats: () => statsInBackground({ ...open, study: latest }, pilot),
-    report: () => reportInBackground({ ...open, study: latest }),
-    export: () => exportInBackground({ ...open, study: latest }),
+    stats: () => statsInBackground(open, pilot),
+    report: () => reportInBackground(open),
+    export: () => exportInBackground(open),
     async generation() {
-      const { responses, judgments, failedCalls, spent, budget, halts } = await generationProgress(db, latest);
+      const { responses, judgments, failedCalls, spent, budget, halts } = await generationProgress(db, open.study);
       return {
         responses: responses.done,
         responsesMissing: responses.missing,
@@ -63,12 +67,17 @@ function researchFor(open: OpenStudy, pilot: boolean, log: Logger): Research {
       };
     },
     async estimateRun() {
-      latest = await settleStudy(db, loadStudy(open.study.folder));
-      for (const warning of await prepareRun(db, latest)) log.warn(warning);
-      return estimateRun(db, latest);
+      // An admin who has mended the budget or a model in study.yaml expects /run to use it without a restart.
+      await reopen(open);
+      for (const warning of await prepareRun(db, open.study)) log.warn(warning);
+      return estimateRun(db, open.study);
     },
-    approveRun: async (tx, shown) => (await approveRun(tx, latest, { shown })).outcome,
+    approveRun: async (tx, shown) => (await approveRun(tx, open.study, { shown })).outcome,
   };
+}
+
+function settingsOf(study: Study): StudySettings {
+  return { study, banks: loadBanks(study), locales: loadLocales(study) };
 }
 
 /** All that the bot needs. It fails at once on a wrong key, a missing locale or a faulty bank. */
@@ -77,8 +86,23 @@ export async function botParts(
   log: Logger,
   who: Pick<BotParts, "pilot" | "adminIds">,
 ): Promise<BotParts> {
-  const { db, study } = open;
-  const texts = { banks: loadBanks(study), locales: loadLocales(study) };
-  const research = researchFor(open, who.pilot, log);
-  return { db, study, log, ...who, ...texts, research, identity: await openIdentity(open), flags: new Map() };
+  const { db } = open;
+  let followed = await recordedVersion(db);
+  return {
+    db,
+    log,
+    ...who,
+    ...settingsOf(open.study),
+    research: researchFor(open, who.pilot, log),
+    identity: await openIdentity(open),
+    flags: new Map(),
+    async changedSettings() {
+      const recorded = await recordedVersion(db);
+      if (recorded === followed) return undefined;
+      await reopen(open);
+      const settings = settingsOf(open.study);
+      followed = recorded;
+      return settings;
+    },
+  };
 }

@@ -33,7 +33,7 @@ const selectUndrawn = statement<{ chatKeys: string[] }, Card>(sql`
     coalesce(shown.response, a.example->>'response', '') as response,
     coalesce((select json_object_agg(dimension, score) from scores where assignment_id = a.id), '{}') as scores
   from unnest((select ${value("chatKeys")}::text[])) as woken (chat_key)
-  join lateral (select * from raters where chat_key = woken.chat_key limit 1) r on not r.blocked
+  join lateral (select * from raters where chat_key = woken.chat_key limit 1) r on true
   join lateral (select * from assignments where rater_id = r.id and drawn_revision < revision order by id) a on true
   left join lateral (
     select p.text as prompt, left(responses.text, 4096) as response

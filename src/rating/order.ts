@@ -10,7 +10,7 @@ function tally(keys: (string | null)[]): (key: string) => number {
 
 /**
  * Ranks the earliest open slots for one rater: the model that they have seen least, ties broken by their own seed,
- * then the prompt nearest the front. The prompt that they have just seen is offered only when there is no other.
+ * then a prompt not among their last two, nearest the front. The prompt that they have just seen is offered only when there is no other.
  * `isAll` says that these are the rater's last slots.
  */
 export function preferredSlots(
@@ -23,13 +23,18 @@ export function preferredSlots(
   const fresh = slots.filter(({ promptId }) => promptId !== history.at(-1)?.subject);
   const ratings = history.filter((card) => card.purpose === "rating" && card.language === language);
   const seen = tally(ratings.map(({ modelId }) => modelId));
+  const beforeLast = history.at(-2)?.subject;
   const modelIds = new Set(slots.map(({ modelId }) => modelId));
   const turn = new Map([...modelIds].map((id) => [id, seen(id) + seededFraction(seed, history.length, id)]));
   // Near the end, a prompt that holds over half of what is left must go now, or its responses would come in a row.
   const left = tally(slots.map(({ promptId }) => promptId));
   const urgent = (slot: Slot): number => Number(isAll && left(slot.promptId) * 2 > slots.length);
   return (fresh.length > 0 ? fresh : slots).toSorted(
-    (a, b) => urgent(b) - urgent(a) || (turn.get(a.modelId) ?? 0) - (turn.get(b.modelId) ?? 0) || a.rank - b.rank,
+    (a, b) =>
+      urgent(b) - urgent(a) ||
+      (turn.get(a.modelId) ?? 0) - (turn.get(b.modelId) ?? 0) ||
+      Number(a.promptId === beforeLast) - Number(b.promptId === beforeLast) ||
+      a.rank - b.rank,
   );
 }
 

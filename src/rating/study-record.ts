@@ -1,11 +1,11 @@
-import { and, eq, inArray, ne } from "drizzle-orm";
+import { and, eq, inArray, ne, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Db, lock } from "../db/connection.ts";
 import { readFact, writeFact } from "../db/facts.ts";
 import { judges, judgments, models } from "../db/schema/material.ts";
 import { raters } from "../db/schema/raters.ts";
 import { assignments, scores } from "../db/schema/rating.ts";
-import { studyChanges } from "../db/schema/study.ts";
+import { facts, studyChanges } from "../db/schema/study.ts";
 import { UserError } from "../study/errors.ts";
 import { judgeSchema, modelSchema } from "../study/schema.ts";
 import type { Study } from "../study/study.ts";
@@ -86,6 +86,12 @@ export async function recordStudy(db: Db, study: Study): Promise<void> {
     // A dropped language's rubric is remembered, so that it cannot come back reworded.
     await writeFact(tx, "study", { ...now, rubric: reworded ? now.rubric : { ...before.rubric, ...now.rubric } });
   });
+}
+
+/** Changes whenever a command records another study.yaml. */
+export async function recordedVersion(db: Db): Promise<string | undefined> {
+  const version = sql<string>`md5(${facts.value}::text)`;
+  return (await db.select({ version }).from(facts).where(eq(facts.key, "study")))[0]?.version;
 }
 
 /** Where study.yaml lists no models or no jury, the imported ones stand in for the defaults. */

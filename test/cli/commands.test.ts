@@ -1,11 +1,16 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { settleStudy } from "../../src/cli/open-study.ts";
 import { connect } from "../../src/db/connection.ts";
 import { invites } from "../../src/db/schema/raters.ts";
+import { loadStudy } from "../../src/study/load.ts";
 import { IDENTITY_KEY, PLAIN, testBot, testBotApi } from "../support/bot.ts";
 import { runCli, studyFolder } from "../support/cli.ts";
 import { emptyDatabaseUrl } from "../support/database.ts";
-import { rate } from "../support/rater.ts";
-import { MODELS } from "../support/study.ts";
+import { textOf } from "../support/phone.ts";
+import { ask, rate } from "../support/rater.ts";
+import { MODELS, seedResponses } from "../support/study.ts";
 
 const folder = () => studyFolder({ "study.yaml": `models: [${MODELS}]\njury: []` });
 const telegram = (api) => ({ BOT_TOKEN: api.token, TELEGRAM_API_ROOT: api.apiRoot });
@@ -60,4 +65,21 @@ test("a faulty variable is named in one sentence", async () => {
     code: 1,
     stderr: expect.stringMatching(/^ADMIN_IDS must be numeric.*\.\n$/),
   });
+});
+
+test("a running bot follows an edit of study.yaml once a command has taken it up", async () => {
+  const here = folder();
+  const seed = async (db) => {
+    await seedResponses(db, loadStudy(here), 4, () => "Sunny here, and I am listening.");
+    return settleStudy(db, loadStudy(here));
+  };
+  const { url, rater, parts } = await testBot({}, { seed });
+  const phone = await rater();
+  expect(textOf(phone.last())).toContain("Sunny here");
+
+  const models = MODELS.map((id) => ({ id, aliases: ["Sunny"] }));
+  writeFileSync(join(here, "study.yaml"), JSON.stringify({ models, jury: [], dimensions: ["naturalness"] }));
+  expect((await runCli(here, ["status"], { DATABASE_URL: url })).code).toBe(0);
+  await expect.poll(() => parts.study.dimensions).toHaveLength(1);
+  expect(textOf(await ask(phone, "/rate"))).toMatch(/\[…\] here.*sound natural/s);
 });

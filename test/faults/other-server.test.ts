@@ -7,9 +7,10 @@ import { botScores } from "../../src/db/results.ts";
 import { createInvite } from "../../src/rating/invites.ts";
 import { IDENTITY_KEY, PLAIN } from "../support/bot.ts";
 import { testDatabase } from "../support/database.ts";
-import { eventually, freePort } from "../support/deployment.ts";
+import { eventually } from "../support/deployment.ts";
 import { buttonsOf } from "../support/phone.ts";
 import { questionOn } from "../support/rater.ts";
+import { freePort } from "../support/redis-server.ts";
 import { seedResponses, testStudy } from "../support/study.ts";
 
 // Its taps name the message only if the client is told to, so both are tried.

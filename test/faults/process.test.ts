@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { raters } from "../../src/db/schema/raters.ts";
 import { PLAIN } from "../support/bot.ts";
 import { expectNothingLost, hasRated, keepRating, newcomers, startCrowd } from "../support/crowd.ts";
-import { eventually, freePort, seededDeployment } from "../support/deployment.ts";
+import { eventually, seededDeployment } from "../support/deployment.ts";
 import { buttonsOf } from "../support/phone.ts";
 import { ask, questionOn, rate } from "../support/rater.ts";
+import { freePort } from "../support/redis-server.ts";
 
 const BOT_ONLY = ["--only", "bot"];
 const SLOW = { timeout: 300_000 };

@@ -2,9 +2,10 @@ import { Redis } from "ioredis";
 import { expect, test } from "vitest";
 import { PLAIN } from "../support/bot.ts";
 import { expectNothingLost, startCrowd } from "../support/crowd.ts";
-import { eventually, freePort, seededDeployment } from "../support/deployment.ts";
+import { eventually, seededDeployment } from "../support/deployment.ts";
 import { ownPostgres } from "../support/own-postgres.ts";
 import { testRedis } from "../support/redis.ts";
+import { freePort } from "../support/redis-server.ts";
 
 /** More work than the raters can finish, so that every fault meets them tapping. */
 const ENDLESS = { ...PLAIN, care: { breakEvery: 0, dailyCap: 0 }, humanSample: { prompts: 1000, maxShare: 1 } };

@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { expect } from "vitest";
 import { stringify } from "yaml";
 import { createInvite } from "../../src/rating/invites.ts";
@@ -11,14 +9,6 @@ import { MODELS, seedResponses, testStudy } from "./study.ts";
 /** Long enough for a process or a server to come back on a busy machine. */
 export const PATIENCE_MS = 100_000;
 export const eventually = (look) => expect.poll(look, { timeout: PATIENCE_MS });
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 /** A study folder with a Bot API of its own, for the real command line. `variables` add to its environment. */
 export async function testDeployment(files = {}, variables = {}) {

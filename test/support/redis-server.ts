@@ -6,7 +6,7 @@ import { Redis } from "ioredis";
 
 export const hasRedis = () => spawnSync("redis-server", ["--version"]).status === 0;
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

@@ -13,21 +13,21 @@ export type Dispatch = (raw: unknown) => Promise<void>;
 const ATTEMPTS = 4;
 
 /** Handles each person's updates in order, and people side by side. */
-export function createDispatcher(bot: Bot<BotContext>, { db, log, locales }: BotParts, stopped: AbortSignal): Dispatch {
+export function createDispatcher(currentBot: () => Bot<BotContext>, parts: BotParts, stopped: AbortSignal): Dispatch {
+  const { db, log } = parts;
   const queues = new Map<number, Promise<void>>();
 
   function apologise({ callback_query: tap, message }: Update): void {
-    const text = locales((tap ?? message)?.from.language_code).plain("failed");
-    const sending = tap
-      ? bot.api.answerCallbackQuery(tap.id, { text })
-      : message && bot.api.sendMessage(message.chat.id, text);
+    const { api } = currentBot();
+    const text = parts.locales((tap ?? message)?.from.language_code).plain("failed");
+    const sending = tap ? api.answerCallbackQuery(tap.id, { text }) : message && api.sendMessage(message.chat.id, text);
     sending?.catch(() => {});
   }
 
   async function handle(update: Update): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await bot.handleUpdate(update);
+        return await currentBot().handleUpdate(update);
       } catch (error) {
         // While the database is away the update waits, unconfirmed, for as long as it takes.
         await persistently(() => db.execute(sql`select 1`), log, stopped);

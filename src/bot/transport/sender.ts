@@ -16,6 +16,8 @@ export interface Sender {
   wake(queue: string): void;
   /** Wakes every chat that is owed something, as after a restart. */
   wakeAll(): Promise<void>;
+  /** Draws cards by the current settings from now on. */
+  repaint(): void;
   /** Gives what is under way a moment to finish. The rest stays owed. */
   stop(): Promise<void>;
 }
@@ -29,7 +31,7 @@ export function createSender(parts: BotParts, telegram: Telegram): Sender {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const delivery = createDelivery(telegram, log, stopping.signal);
-  const paint = cardPainter(parts.study, parts.locales);
+  let paint = cardPainter(parts.study, parts.locales);
   const stored = <T>(query: () => Promise<T>): Promise<T> => persistently(query, log, stopping.signal);
   const running = new Map<string, { again: boolean; done: Promise<void> }>();
 
@@ -124,6 +126,9 @@ export function createSender(parts: BotParts, telegram: Telegram): Sender {
 
   return {
     wake,
+    repaint() {
+      paint = cardPainter(parts.study, parts.locales);
+    },
     async wakeAll() {
       for (const queue of [...(await chatsOwedCards(db, pilot)), ...(await chatsOwedMail(db, pilot))]) wake(queue);
     },
