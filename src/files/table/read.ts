@@ -69,14 +69,15 @@ function findHeader(file: string, grids: Grid[], layout: Layout): Header {
   return best;
 }
 
-/** A header that is the column's own name wins over an alias. */
+/** A header that is the column's own name wins over an alias, except that beside `prompt_id`, `prompt` is the text. */
 function columnsOf({ grid, cells, names }: Header): Map<string, number> {
   const columns = new Map<string, number>();
   for (const name of new Set(names)) {
     if (name === undefined) continue;
     const all = [...cells.entries()].filter(([i]) => names[i] === name);
-    const own = all.filter(([, cell]) => headerKey(cell) === headerKey(name));
-    const [first, second] = own.length > 0 ? own : all;
+    const preferred = name === "prompt" ? ["promptid", "prompt"] : [headerKey(name)];
+    const matches = preferred.map((key) => all.filter(([, cell]) => headerKey(cell) === key));
+    const [first, second] = matches.find((found) => found.length > 0) ?? all;
     if (first && second) {
       throw new UserError(
         `${grid.file}: the columns ${quoted(first[1])} and ${quoted(second[1])} both stand for "${name}"; remove or rename one.`,
@@ -85,6 +86,21 @@ function columnsOf({ grid, cells, names }: Header): Map<string, number> {
     if (first) columns.set(name, first[0]);
   }
   return columns;
+}
+
+/** Sorting a sheet can move its header down, and the rows above it must not pass for a title. */
+function refuseDataAbove({ grid, index, names }: Header, layout: Layout): void {
+  const required = [...names.keys()].filter((i) => layout.required.includes(names[i] ?? ""));
+  const filled = grid.head.filter((cells, at) => at !== index && required.every((i) => !isBlank(cells[i] ?? "")));
+  const isData = (cells: string[]): boolean =>
+    filled.includes(cells) && filled.some((other) => other !== cells && required.some((i) => other[i] === cells[i]));
+  const stray = grid.head.slice(0, index).findIndex(isData);
+  if (stray < 0) return;
+  const { file, unit } = grid;
+  refuse(
+    { file, unit, number: stray + 1 },
+    `it reads as data but stands above the header in ${unit} ${index + 1}; move the header to the top`,
+  );
 }
 
 /** Returns a check that no cell of a row has slid out of its column, as one does after an unquoted comma. */
@@ -112,6 +128,7 @@ export async function readTable(file: InputFile, layout: Layout, visit: (row: Ro
   const header = findHeader(file.name, await gridsOf(file), layout);
   const { grid, index } = header;
   const columns = columnsOf(header);
+  refuseDataAbove(header, layout);
   const checkWidth = extraCellCheck(header, layout);
   const repeatsHeader = (cells: string[]): boolean =>
     header.cells.every((cell, i) => cell.trim() === (cells[i] ?? "").trim());
