@@ -6,7 +6,7 @@ import { studyChanges } from "../db/schema/study.ts";
 import type { Study } from "../study/study.ts";
 import { judgmentsTable, promptsTable, responsesTable } from "./export/material.ts";
 import { completionCodesTable, promptReviewsTable, ratersTable, ratingsTable } from "./export/raters.ts";
-import { redact } from "./redact.ts";
+import { redact, withoutCredentials } from "./redact.ts";
 import { SCORE_COLUMNS } from "./scores-file.ts";
 import { toCsv } from "./table/write.ts";
 
@@ -22,6 +22,15 @@ async function callsTable(db: Db): Promise<string> {
   );
 }
 
+async function changesTable(db: Db): Promise<string> {
+  const rows = await db.select().from(studyChanges).orderBy(studyChanges.id);
+  const shown = (json: string | null): string => withoutCredentials(json ?? "");
+  return toCsv(
+    ["at", "key", "before", "after"],
+    rows.map((row) => ({ ...row, before: shown(row.before), after: shown(row.after) })),
+  );
+}
+
 /**
  * The study as CSV files, by name, from one moment. Every file is there even when it has no rows, so that an export
  * over an earlier one leaves nothing stale, such as the scores of a rater who has since withdrawn.
@@ -29,7 +38,6 @@ async function callsTable(db: Db): Promise<string> {
 export function exportTables(db: Db, study: Study): Promise<Record<string, string>> {
   return inSnapshot(db, async (tx) => {
     const { human, beside } = await humanScores(tx);
-    const changes = await tx.select().from(studyChanges).orderBy(studyChanges.id);
     return {
       "scores.csv": toCsv(SCORE_COLUMNS, [...human, ...(await judgesScores(tx))]),
       "responses.csv": await responsesTable(tx),
@@ -41,7 +49,7 @@ export function exportTables(db: Db, study: Study): Promise<Record<string, strin
       "ratings.csv": await ratingsTable(tx, study),
       "raters.csv": await ratersTable(tx),
       "prompt-reviews.csv": await promptReviewsTable(tx),
-      "study-changes.csv": toCsv(["at", "key", "before", "after"], changes),
+      "study-changes.csv": await changesTable(tx),
       "calls.csv": await callsTable(tx),
       [COMPLETION_CODES_FILE]: await completionCodesTable(tx),
     };

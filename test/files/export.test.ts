@@ -98,7 +98,8 @@ async function ratedDatabase() {
   await addRater(db, "hasty", { excluded: true });
   await addRater(db, "leaver", { withdrawn: true });
   await addRater(db, "previewer", { pilot: true });
-  await db.insert(raters).values({ code: "visitor", pilot: false, chatKey: "k", sealedChat: "s", completionCode: "c" });
+  const unconsented = (code, sealedChat) => ({ code, completionCode: code, chatKey: code, sealedChat, pilot: false });
+  await db.insert(raters).values([unconsented("visitor", "s"), unconsented("forgotten", "")]);
   return db;
 }
 
@@ -108,7 +109,7 @@ test("keeps the sets of scores apart, and leaves out pilots, visitors, withdrawn
   expect(rowsOf(tables["scores.csv"])).toMatchObject([{ rater: "good", score: "5" }]);
   expect(rowsOf(tables["scores-imported.csv"])).toMatchObject([{ rater: "ann" }]);
   expect(rowsOf(tables["scores-excluded.csv"])).toMatchObject([{ rater: "hasty" }]);
-  expect(holding(/previewer|PAY9|visitor|key-|sealed-|secret-token/)).toEqual([]);
+  expect(holding(/previewer|PAY9|visitor|forgotten|key-|sealed-|secret-token/)).toEqual([]);
   expect(holding(/leaver/)).toEqual(["raters.csv"]);
   expect(holding(/PAY/)).toEqual(["private-completion-codes.csv"]);
   expect(tables["private-completion-codes.csv"]).toBe(
@@ -150,4 +151,13 @@ test("records model calls and changes to the study", async () => {
   ]);
   expect(tables["calls.csv"]).toContain("402 for user_REDACTED");
   expect(rowsOf(tables["study-changes.csv"])).toMatchObject([{ key: "humanSample.prompts", after: "60" }]);
+});
+
+test("a changed address is exported without its password or key", async () => {
+  const { db } = await testDatabase();
+  const [before, after] = ['"https://me:se@cret@example.org/v1"', '"https://example.org/v1?api-key=secret&v=2"'];
+  await db.insert(studyChanges).values({ key: "providers.own.baseUrl", before, after });
+  expect(rowsOf((await exportTables(db, study))["study-changes.csv"])).toMatchObject([
+    { before: '"https://example.org/v1"', after: '"https://example.org/v1?api-key=REDACTED&v=2"' },
+  ]);
 });

@@ -4,6 +4,7 @@ import { compareIds } from "../../analysis/order.ts";
 import type { Db } from "../../db/connection.ts";
 import { judges, judgments, models, prompts, responses } from "../../db/schema/material.ts";
 import { studyChanges } from "../../db/schema/study.ts";
+import { withoutCredentials } from "../../files/redact.ts";
 import type { Study } from "../../study/study.ts";
 import type { Caller, StudyChange, StudyRecord } from "../report.ts";
 
@@ -29,14 +30,12 @@ function callerOf({ id, imported, settings }: typeof models.$inferSelect, listed
 
 async function datedChanges(db: Db, timeZone: string): Promise<StudyChange[]> {
   const day = new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short" });
-  // A report is published, and a provider's address may hold a password.
-  const shown = (json: string | null): string | null => json?.replace(/\/\/[^/@"\s]+@/g, "//") ?? null;
   const rows = await db.select().from(studyChanges).orderBy(studyChanges.id);
   return rows.map(({ at, key, before, after }) => ({
     date: day.format(at),
     key,
-    before: shown(before),
-    after: shown(after),
+    before: before && withoutCredentials(before),
+    after: after && withoutCredentials(after),
   }));
 }
 
