@@ -15,7 +15,7 @@ export interface ResponseText extends ResponseKey {
 
 /** A count of things that are not among the scores. Rows that differ only in `count` are added up. */
 export interface LeftOutRow {
-  what: "failed-response" | "failed-judge-call" | "skip" | "excluded-rater";
+  what: "failed-response" | "failed-judge-call" | "skip" | "excluded-rater" | "withdrawn-rater";
   /** A call's outcome, or the recorded reason for a skip or an exclusion. */
   reason: string;
   judge: string | null;

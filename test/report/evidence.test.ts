@@ -50,6 +50,7 @@ test("only raters who count give scores, tags, skips and reviews", async () => {
     ["excluded-rater", "not recorded", 1],
     ["excluded-rater", "too fast", 1],
     ["skip", "the rater's choice", 1],
+    ["withdrawn-rater", "consent withdrawn", 1],
   ]);
 });
 
@@ -89,6 +90,15 @@ test("the paper's ratings are named as such, and move beside the study's own", a
   const replication = await report();
   expect(replication.names.mainSources).toEqual(["human", "published"]);
   expect(reportPage(replication)).toMatch(/Consenting adults rated in Telegram.*never mixed with this study/s);
+});
+
+test("an excluded rater is not put back among the paper's ratings", async () => {
+  const { db, study, report } = await seeded();
+  await db
+    .insert(importedScores)
+    .values({ source: "published", responseId: 1, rater: "p", dimension: "empathy", score: 2 });
+  await seedRater(db, study, "hasty", { excluded: true });
+  expect(await report()).toMatchObject({ humanOrigin: "published", analysis: { gapsWithExcluded: [] } });
 });
 
 test("the methods give each caller's recorded instructions, and none for imported results", async () => {

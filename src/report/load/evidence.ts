@@ -84,7 +84,8 @@ export function loadEvidence({ db, study, isSample }: Subject, { failedAsZero = 
         ...settingsOf(study),
         scores: human.concat(judged, failedAsZero ? zerosFor(failed, judged) : []),
         beside: { ...beside },
-        excluded: await botScores(tx, "excluded"),
+        // With all the bot's raters excluded, `human` is an outside set, which their ratings must not join.
+        excluded: origin === "bot" || origin === "none" ? await botScores(tx, "excluded") : [],
         leftOut: await leftOut(tx, failedAsZero ? [] : failed),
         ...(await texts(tx)),
         ...(await ratersRemarks(tx, study)),

@@ -8,6 +8,7 @@ import { exclusions, raters } from "../../db/schema/raters.ts";
 import { assignments } from "../../db/schema/rating.ts";
 
 const cell = { model: responses.modelId, language: responses.language };
+const nowhere = { judge: null, model: null, language: null };
 
 function failedJudgeCall({ judge, model, language, outcome, explanation }: FailedJudgment): LeftOutRow {
   const status = outcome === "failed" ? /\b(?:code|status|HTTP)\W{1,3}([45]\d\d)\b/i.exec(explanation)?.[1] : undefined;
@@ -64,7 +65,6 @@ async function excludedRaters(db: Db): Promise<LeftOutRow[]> {
     .leftJoin(exclusions, and(eq(exclusions.raterId, raters.id), eq(exclusions.action, "excluded")))
     .where(and(eq(raters.excluded, true), eq(raters.pilot, false), eq(raters.withdrawn, false)))
     .orderBy(raters.id, desc(exclusions.id));
-  const nowhere = { judge: null, model: null, language: null };
   return latest.map(({ reason }) => ({
     what: "excluded-rater",
     reason: reason || "not recorded",
@@ -73,8 +73,19 @@ async function excludedRaters(db: Db): Promise<LeftOutRow[]> {
   }));
 }
 
+async function withdrawnRaters(db: Db): Promise<LeftOutRow[]> {
+  const rows = await db
+    .select({ count: countDistinct(raters.id) })
+    .from(assignments)
+    .innerJoin(raters, and(eq(raters.id, assignments.raterId), eq(raters.withdrawn, true), eq(raters.pilot, false)))
+    .where(and(eq(assignments.purpose, "rating"), eq(assignments.state, "finished")));
+  return rows.map((row) => ({ what: "withdrawn-rater", reason: "consent withdrawn", ...nowhere, ...row }));
+}
+
 export async function leftOut(db: Db, failed: readonly FailedJudgment[]): Promise<LeftOutRow[]> {
   const rows = failed.map(failedJudgeCall);
-  for (const read of [unusableResponses, stillMissing, skips, excludedRaters]) rows.push(...(await read(db)));
+  for (const read of [unusableResponses, stillMissing, skips, excludedRaters, withdrawnRaters]) {
+    rows.push(...(await read(db)));
+  }
   return rows;
 }

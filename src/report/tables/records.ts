@@ -31,6 +31,7 @@ const LEFT_OUT: Record<LeftOutRow["what"], string> = {
   "failed-judge-call": "Judge calls that gave no score",
   skip: "Cards that raters skipped",
   "excluded-rater": "Excluded raters",
+  "withdrawn-rater": "Raters who withdrew after rating",
 };
 
 export function faultsTable({ analysis, names }: Report): Table {
