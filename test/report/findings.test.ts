@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { answerQuestions } from "../../src/report/findings/questions.ts";
+import { reportPage } from "../../src/report/page/page.ts";
 import { madeUpScores, reportOn } from "./scores.ts";
 
 const withoutFigures = (text) => text.replace(/ \((r = )?[−+]?\d\.\d\d[^)]*\)/g, "");
@@ -65,4 +66,35 @@ test("agreement is worded from its interval, each language before the pool", () 
   );
   const contrary = scores.map((row) => (row.kind === "judge" ? { ...row, score: 6 - row.score } : row));
   expect(answerTo(reportOn(contrary), "jury agree").text).toContain("show a negative correlation");
+});
+
+test("one bilingual person neither bridges two pools nor settles a verdict unremarked", () => {
+  const isBridge = ({ rater, prompt }) => rater === "r1" && /^P\d$/.test(prompt);
+  const scores = madeUpScores({ judges: [] }).map((row) =>
+    isBridge(row) ? { ...row, rater: "both" } : { ...row, rater: row.rater + row.language },
+  );
+  const report = reportOn(scores);
+  expect(answerTo(report, "In short").cautions).toContain("largely rated by different people");
+  expect(answerTo(report, "empathy").text).toMatch(
+    /Among people who rated both languages, .*\(It rests on only 10 prompts.* One person gave all the ratings/,
+  );
+});
+
+test("a model or a language without a gap is named, not passed over", () => {
+  const isUnscored = ({ model, language, dimension }) =>
+    dimension === "empathy" && (language === "pl" || (language === "uk" && model === "rising"));
+  const scores = madeUpScores({ languages: ["en", "pl", "uk"], judges: [] }).filter((row) => !isUnscored(row));
+  const { text } = answerTo(reportOn(scores), "empathy");
+  expect(text).toContain("Too few prompts are scored by people for a gap in Polish.");
+  expect(text).toContain("Too few prompts are scored in both languages for rising.");
+});
+
+test("no fault found is qualified where the language is only partly checked", () => {
+  const responses = [{ prompt: "P0", model: "steady", language: "pl", text: "To je mi líto.", outcome: "ok" }];
+  const report = reportOn(madeUpScores({ languages: ["en", "pl"], prompts: 4 }), { responses });
+  expect(answerTo(report, "faults").text).toContain("responses of steady. A wrong language is found here only if");
+});
+
+test("a jury of one is not described as a mean", () => {
+  expect(reportPage(reportOn(madeUpScores({ judges: ["j1"], prompts: 4 })))).toContain("The jury is one judge, j1,");
 });

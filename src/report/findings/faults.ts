@@ -1,6 +1,5 @@
 import type { FaultRow } from "../../analysis/types.ts";
 import { grouped } from "../arrange.ts";
-
 import { counted, listOf, whole } from "../format.ts";
 import { tagName } from "../names.ts";
 import type { Report } from "../report.ts";
@@ -17,6 +16,12 @@ const FAULTS = [
 
 const NAMED_TAGS = 3;
 
+const UNCHECKED: Record<FaultRow["languageCheck"], string[]> = {
+  full: [],
+  partial: ["A wrong language is found here only if it is English or in another script."],
+  none: ["Script and language could not be checked."],
+};
+
 function faultsOf(row: FaultRow): string {
   return listOf(FAULTS.flatMap(([fault, words]) => (row[fault] ? [`${whole(row[fault])} ${words}`] : [])));
 }
@@ -30,7 +35,7 @@ function countedFaults({ analysis, names }: Report): string[] {
       .filter(faultsOf)
       .map((row) => `${row.model}'s ${counted(row.responses, `${language} response`)} include ${faultsOf(row)}.`);
     const none = `The automatic checks found no fault in the ${language} responses of ${listOf(clean)}.`;
-    return [...found, ...(clean.length > 0 ? [none] : [])].join(" ");
+    return [...found, ...(clean.length > 0 ? [none] : []), ...UNCHECKED[rows[0].languageCheck]].join(" ");
   });
 }
 

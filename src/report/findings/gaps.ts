@@ -1,6 +1,6 @@
 import type { ContrastRow, GapRow, Verdict } from "../../analysis/types.ts";
-import { distinct, grouped } from "../arrange.ts";
-import { cautionsBySource } from "../cautions.ts";
+import { grouped } from "../arrange.ts";
+import { cautionsBySource, cautionsOn } from "../cautions.ts";
 import { capitalised, counted, fixed, listOf, signed, withInterval } from "../format.ts";
 import type { Report } from "../report.ts";
 
@@ -36,12 +36,13 @@ function verdictsInWords({ names, analysis }: Report, rows: readonly [Gap, ...Ga
   return sentences.map((sentence) => `${capitalised(sentence)}.`).join(" ");
 }
 
-function missedByJury(rows: readonly Gap[]): string[] {
+function missedByJury(rows: readonly Gap[], human: readonly Gap[]): string[] {
   const missed = modelsWith(rows, "worse", "better");
-  return missed ? [`The human gap minus the jury's differs from zero for ${missed}.`] : [];
+  if (!missed) return [];
+  return [`The human gap minus the jury's differs from zero for ${missed}.`, ...furtherCaveats(rows, human)];
 }
 
-function contrastsInWords(rows: readonly ContrastRow[]): string[] {
+function contrastsInWords(rows: readonly ContrastRow[], human: readonly Gap[]): string[] {
   const clear = rows.filter(({ verdict }) => verdict === "worse" || verdict === "better");
   if (clear.length === 0) return [];
   const named = clear
@@ -52,7 +53,13 @@ function contrastsInWords(rows: readonly ContrastRow[]): string[] {
       return `${behind}'s gap lies ${fixed(Math.abs(gap))} below ${ahead}'s`;
     });
   const more = clear.length > named.length ? `; in all, ${clear.length} of ${rows.length} pairs differ` : "";
-  return [`Between models,  ${listOf(named)}${more}.`];
+  return [`Between models, ${listOf(named)}${more}.`, ...furtherCaveats(clear, human)];
+}
+
+/** The caveats on a side result that those on the main one do not cover, since it may rest on far fewer ratings. */
+function furtherCaveats(rows: readonly Gap[], main: readonly Gap[]): string[] {
+  const { sentences } = cautionsOn(rows.filter((row) => !main.some(({ caveat }) => caveat === row.caveat)));
+  return sentences.length > 0 ? [`(${sentences.join(" ")})`] : [];
 }
 
 /** Whether the human verdicts survive a change in who is counted. */
@@ -62,7 +69,15 @@ function robustness(when: string, main: readonly Gap[], alternative: readonly Ga
   const changed = compared
     .filter((row) => main.some(({ model, verdict }) => model === row.model && verdict !== row.verdict))
     .map(({ model, verdict, gap }) => `“${verdict}” for ${model} (${signed(gap)})`);
-  return [changed.length > 0 ? `${when}, the verdict becomes ${listOf(changed)}.` : `${when}, no verdict changes.`];
+  const among = compared.length < main.length ? ` for ${listOf(compared.map(({ model }) => model))}` : "";
+  const outcome = changed.length > 0 ? `the verdict becomes ${listOf(changed)}` : `no verdict changes${among}`;
+  return [`${when}, ${outcome}.`, ...furtherCaveats(compared, main)];
+}
+
+function untested({ analysis }: Report, rows: readonly Gap[]): string[] {
+  const models = analysis.factors.flatMap(({ factor, id }) => (factor === "model" ? id : []));
+  const absent = models.filter((id) => !rows.some(({ model }) => model === id));
+  return absent.length > 0 ? [`Too few prompts are scored in both languages for ${listOf(absent)}.`] : [];
 }
 
 function sharedVerdicts({ analysis: { gaps }, names }: Report): string[] {
@@ -92,25 +107,28 @@ export function dimensionAnswer(report: Report, dimension: string): Answer {
   const { analysis, names } = report;
   const gaps = analysis.gaps.filter((row) => row.dimension === dimension);
   if (gaps.length === 0) return { findings: ["Too few prompts are scored in both languages yet."], cautions: [] };
-  const findings = distinct(gaps.map(({ language }) => language)).flatMap((language) => {
+  const others = names.languages.filter((language) => language !== names.baseline);
+  const findings = others.flatMap((language) => {
     const from = <Row extends GapRow>(rows: readonly Row[], source: string): Row[] =>
       rows.filter((row) => row.source === source && row.language === language && row.dimension === dimension);
     const human = from(gaps, "human");
     const bilingual = from(analysis.bilingualGaps, "human");
     const everyoneIsBilingual = JSON.stringify(bilingual) === JSON.stringify(human);
     const additions = (source: string): string[] => {
-      if (source === "jury") return missedByJury(from(gaps, "human-minus-jury"));
+      if (source === "jury") return missedByJury(from(gaps, "human-minus-jury"), human);
       if (source !== "human") return [];
       return [
-        ...contrastsInWords(from(analysis.contrasts, source)),
+        ...contrastsInWords(from(analysis.contrasts, source), human),
         ...robustness("Among people who rated both languages", human, everyoneIsBilingual ? [] : bilingual),
         ...robustness("With the excluded raters put back", human, from(analysis.gapsWithExcluded, source)),
       ];
     };
     return names.mainSources.flatMap((source) => {
       const [first, ...rest] = from(gaps, source);
-      if (first) return [[verdictsInWords(report, [first, ...rest]), ...additions(source)].join(" ")];
-      return [`Too few prompts are scored by ${names.scorer(source)} for a gap in ${names.language(language)}.`];
+      if (!first)
+        return `Too few prompts are scored by ${names.scorer(source)} for a gap in ${names.language(language)}.`;
+      const verdicts = verdictsInWords(report, [first, ...rest]);
+      return [verdicts, ...untested(report, [first, ...rest]), ...additions(source)].join(" ");
     });
   });
   return { findings, cautions: cautionsBySource(gaps, names) };

@@ -1,3 +1,4 @@
+import type { GapRow } from "../../analysis/types.ts";
 import { reasonsFor } from "../cautions.ts";
 import { counted, listOf } from "../format.ts";
 import type { Report } from "../report.ts";
@@ -35,13 +36,21 @@ function basis({ analysis, names, humanOrigin }: Report): string {
   ].join(" ");
 }
 
-/** Where each language has raters of its own, no test can tell a gap from a difference between the populations. */
+/**
+ * Where each language has raters of its own, no test can tell a gap from a difference between the populations. A few
+ * bilingual people among them do not change that.
+ */
 function separatePools({ analysis }: Report): string[] {
   const compared = analysis.gaps.filter(({ source }) => source === "human");
-  const unbridged = compared.some((gap) => !analysis.bilingualGaps.some(({ language }) => language === gap.language));
+  const mostRaters = (rows: readonly GapRow[], id: string): number =>
+    Math.max(0, ...rows.map(({ language, raters }) => (language === id ? (raters ?? 0) : 0)));
+  const unbridged = compared.some(
+    ({ language }) => 2 * mostRaters(analysis.bilingualGaps, language) <= mostRaters(compared, language),
+  );
   if (!unbridged) return [];
+  const how = analysis.bilingualGaps.length > 0 ? "largely rated" : "rated";
   return [
-    "The languages were rated by different people, so a human gap may reflect how strictly each population scores. " +
+    `The languages were ${how} by different people, so a human gap may reflect how strictly each population scores. ` +
       "Comparisons between models are free of that.",
   ];
 }

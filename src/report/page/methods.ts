@@ -39,6 +39,7 @@ function botProcedure({ humanSample, qualifying, quality }: Study): string {
   return [
     "Consenting adults rated in Telegram, each in languages that they named as native. They saw one response at a",
     "time, in shuffled order, without the model's name or anyone else's scores.",
+    "Where a response names a model or its maker the name was masked, and a very long response was shown in part.",
     `The sample is ${sample}, with a target of ${counted(humanSample.ratersPerResponse, "rating")} per response.`,
     ...(safeguards.length > 0 ? [`The study's settings call for ${listOf(safeguards)}.`] : []),
     ...(qualifying.questions > 0 || qualifying.practice ? ["Raters invited as trusted start without screening."] : []),
@@ -100,6 +101,8 @@ function jury({ analysis }: Report): string[] {
     inJury ? id : [],
   );
   if (!analysis.coverage.some(({ kind }) => kind === "jury")) return [];
+  if (members.length === 1)
+    return [`The jury is one judge, ${listOf(members)}, so its results hold for that judge only.`];
   return [
     `The jury's score is the mean of ${listOf(members)}. It exists only where all of them scored the response, ` +
       "because judges differ in severity and a mean of whoever answered would be biased.",

@@ -44,12 +44,15 @@ function gapTable({ analysis, names }: Report, list: GapList, about: Pick<Table,
 
 export function gapsTable(report: Report): Table {
   const { margin } = report.analysis.settings[0];
+  const missed = report.analysis.gaps.some(({ source }) => source === "human-minus-jury")
+    ? ` Under “${report.names.source("human-minus-jury")}”, “worse” means that the human gap lies below the jury's.`
+    : "";
   return gapTable(report, "gaps", {
     id: "gaps",
     title: "Language gaps",
     caption:
       `A negative gap is a decline from the baseline language; n counts prompts. The test allows for prompts and ` +
-      `raters. “Equivalent” means smaller than the margin of ${margin} points, not zero.`,
+      `raters. “Equivalent” means smaller than the margin of ${margin} points, not zero.${missed}`,
   });
 }
 
@@ -63,7 +66,9 @@ export function furtherGapTables(report: Report): Table[] {
     gapTable(report, "contrasts", {
       id: "contrasts",
       title: "Contrasts between models",
-      caption: "The first model's gap minus the second's. A difference in severity between pools of raters cancels.",
+      caption:
+        "The first model's gap minus the second's, so “worse” means that its gap is the lower, not its scores. A " +
+        "difference in severity between pools of raters cancels.",
     }),
     gapTable(report, "bilingualGaps", {
       id: "gaps-bilingual",
