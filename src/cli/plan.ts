@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_DESIGN, plan } from "../analysis/plan.ts";
 import type { Design } from "../analysis/types.ts";
+import { shareCap } from "../rating/slots.ts";
 import { terminalPlan } from "../report/plan.ts";
 import { UserError } from "../study/errors.ts";
-import { loadStudy, STUDY_FILE } from "../study/load.ts";
+import { loadStudy, parseStudy, STUDY_FILE } from "../study/load.ts";
+import type { Study } from "../study/study.ts";
 
 /** The size of the paper's human sample. */
 const PUBLISHED_PROMPTS = 50;
@@ -15,9 +17,7 @@ function parseNumber(text: string): number {
   return Number(text);
 }
 
-function designOfStudy(folder: string): Partial<Design> {
-  if (!existsSync(join(folder, STUDY_FILE))) return {};
-  const { humanSample, models, languages, dimensions, analysis } = loadStudy(folder);
+function designOfStudy({ humanSample, models, languages, dimensions, analysis }: Study): Partial<Design> {
   return {
     prompts: humanSample.prompts === "published" ? PUBLISHED_PROMPTS : humanSample.prompts,
     // A study that lists no models may yet import some.
@@ -28,6 +28,17 @@ function designOfStudy(folder: string): Partial<Design> {
     margin: analysis.margin,
     seed: analysis.seed,
   };
+}
+
+/** The bot stops serving a rater at the cap, so too small a pool would leave the sample unfinished. */
+function capAdvice(study: Study, { prompts, models, ratersPerResponse, ratersPerLanguage }: Design): string[] {
+  const cap = shareCap({ ...study, humanSample: { ...study.humanSample, ratersPerResponse } }, prompts * models);
+  const needed = Math.ceil((prompts * models * ratersPerResponse) / cap);
+  if (needed <= ratersPerLanguage) return [];
+  return [
+    `The bot lets one person give ${cap} ratings in a language, so finishing takes ${needed} raters per language; ` +
+      "recruit more, or raise humanSample.maxShare in study.yaml.",
+  ];
 }
 
 const or = (part: keyof Design): string => `(default: ${DEFAULT_DESIGN[part]})`;
@@ -52,8 +63,11 @@ export const command = new Command("plan")
   .option("--seed <n>", `fixes the simulation ${studyOr("seed")}`, parseNumber)
   .option("--json", "print the plan as JSON")
   .action(({ json, ...flags }: Partial<Design> & { json?: boolean }) => {
-    const design = { ...designOfStudy(process.cwd()), ...flags };
+    const folder = process.cwd();
+    const own = existsSync(join(folder, STUDY_FILE)) ? loadStudy(folder) : undefined;
+    const design = { ...(own && designOfStudy(own)), ...flags };
     if (design.languages === 1) throw new UserError("A gap needs two languages; plan for them with --languages 2.");
     const result = plan(design);
+    result.advice.push(...capAdvice(own ?? parseStudy("", folder), result.design));
     process.stdout.write(json ? `${JSON.stringify(result, null, 2)}\n` : terminalPlan(result));
   });

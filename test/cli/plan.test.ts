@@ -34,3 +34,12 @@ test.for([
   expect(code).toBe(1);
   expect(stderr).toContain(sentence);
 });
+
+test("warns when the share cap keeps so few raters from finishing", async () => {
+  const advice = async (files) =>
+    JSON.parse(
+      (await runCli(studyFolder(files), ["plan", "--json", ...QUICK, "--raters-per-language", "3"])).stdout,
+    ).advice.join(" ");
+  expect(await advice({})).toContain("113 ratings in a language, so finishing takes 4 raters per language");
+  expect(await advice({ "study.yaml": "humanSample: { maxShare: 1 }" })).not.toContain("finishing takes");
+});
