@@ -17,12 +17,24 @@ interface Flags {
   baseline?: string;
   margin?: number;
   jury?: string[];
+  epsilon?: number;
+  seed?: number;
 }
 
 function parseMargin(text: string): number {
   const margin = Number(text);
   if (Number.isFinite(margin) && margin > 0) return margin;
   throw new UserError(`--margin must be a number of points above 0, such as 0.3, not "${text}".`);
+}
+
+function parseEpsilon(text: string): number {
+  if (text.trim() !== "" && Number(text) >= 0 && Number(text) <= 1) return Number(text);
+  throw new UserError(`--epsilon must be a number from 0 to 1, such as 0.15, not "${text}".`);
+}
+
+function parseSeed(text: string): number {
+  if (/^-?\d+$/.test(text)) return Number(text);
+  throw new UserError(`--seed must be a whole number, not "${text}".`);
 }
 
 function parseJury(text: string, earlier: string[] = []): string[] {
@@ -55,12 +67,13 @@ function refuseUnknown(flag: string, what: string, asked: readonly string[], kno
   throw new UserError(`${flag}: "${unknown}" is not a ${what} with scores; ${mend}.`);
 }
 
-function withFlags(input: AnalysisInput, { baseline, margin, jury }: Flags): AnalysisInput {
+function withFlags(input: AnalysisInput, flags: Flags): AnalysisInput {
+  const { baseline, jury, margin = input.margin, epsilon = input.epsilon, seed = input.seed } = flags;
   const languages = input.scores.map(({ language }) => language);
   const judges = input.scores.flatMap(({ kind, rater }) => (kind === "judge" ? rater : []));
   refuseUnknown("--baseline", "language", baseline === undefined ? [] : [baseline], languages);
   refuseUnknown("--jury", "judge", jury ?? [], judges);
-  return { ...input, baseline: baseline ?? input.baseline, margin: margin ?? input.margin, jury: jury ?? input.jury };
+  return { ...input, baseline: baseline ?? input.baseline, jury: jury ?? input.jury, margin, epsilon, seed };
 }
 
 export const command = new Command("report")
@@ -72,6 +85,8 @@ export const command = new Command("report")
   .option("--baseline <language>", "the language that the others are compared with (default: the study's, or en)")
   .option("--margin <points>", "a gap smaller than this is equivalent (default: the study's, or 0.3)", parseMargin)
   .option("--jury <ids>", "the judges whose mean is the jury, with commas (default: the study's, or all)", parseJury)
+  .option("--epsilon <0-1>", "the alt-test's allowance for a judge (default: the study's, or 0.15)", parseEpsilon)
+  .option("--seed <n>", "fixes the bootstrap (default: the study's, or 1)", parseSeed)
   .action(async (flags: Flags) => {
     const { input, provenance } =
       flags.from === undefined ? await evidenceFromStudy(flags) : await evidenceFromFile(flags.from, flags);

@@ -110,6 +110,11 @@ describe("--from", () => {
     expect(meansOf("jury")).toEqual(meansOf("j2"));
   });
 
+  test("takes the alt-test's allowance and the bootstrap's seed", async () => {
+    const { settings } = await reportJson(scoresFolder(), ["--from", "s.csv", "--epsilon", "0.1", "--seed", "7"]);
+    expect(settings).toMatchObject([{ epsilon: 0.1, seed: 7 }]);
+  });
+
   test.for([
     [["--jury", "j1,j3"], '--jury: "j3" is not a judge with scores; choose from: j1, j2.'],
     [["--baseline", "pl"], '--baseline: "pl" is not a language with scores; choose from: en, uk.'],
