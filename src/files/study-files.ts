@@ -25,7 +25,8 @@ ${RESEARCHER}
 # A name alone stands for imported results, and is never called. To add a model of your own,
 # put OPENROUTER_API_KEY in .env, extend the list like this, and use \`split-rater run\`:
 #   models: [${SPLIT.models.join(", ")}, { id: my-model, provider: openrouter, model: vendor/name, temperature: 0.7 }]
-# To have its responses judged, add a judge of your own to the jury in the same way.
+# To give its responses a jury score, replace the jury with judges of your own in the same way: that score needs
+# every member, and the imported judges cannot be asked. They are still reported singly.
 models: [${SPLIT.models.join(", ")}]
 jury: [${SPLIT.judges.join(", ")}]
 
