@@ -1,5 +1,5 @@
 # Your study. Indent with spaces, and put text that holds a colon in "quotes".
-# `split-rater doctor` checks this file, and a running bot takes up a change when it is started again.
+# `split-rater doctor` checks this file, and a running bot then takes up most changes.
 # Every key is optional. docs/study-file.md explains them all.
 
 title: My study
