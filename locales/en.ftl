@@ -329,5 +329,9 @@ notice-halted =
         [down] The calls keep failing: check that the provider is up.
        *[other] The provider rejects the requests: check the settings in study.yaml.
     } Nothing is lost; /run goes on from there.
-notice-run-finished = Generation has ended. New responses: { $responses }, new judgments: { $judgments }, still missing: { $missing }. Cost: { $cost }.
+notice-run-finished =
+    Generation has ended. New responses: { $responses }, new judgments: { $judgments }, still missing: { $missing }. Cost: { $cost }. { $missing ->
+        [0] ✅
+       *[other] /stats says what stopped the rest.
+    }
 notice-backup-failed = ⚠️ The scheduled backup failed: { $cause }
