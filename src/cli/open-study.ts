@@ -35,8 +35,7 @@ export async function openDatabase(env: Environment): Promise<Connection> {
 
 /** Checks a study against what is stored, and brings the sample up to date. Call again after an import. */
 export async function settleStudy(db: Db, listed: Study): Promise<Study> {
-  const study = await withImported(db, listed);
-  await recordStudy(db, study);
+  const study = await recordStudy(db, await withImported(db, listed));
   await syncSample(db, study);
   return study;
 }

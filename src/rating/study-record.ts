@@ -7,12 +7,20 @@ import { raters } from "../db/schema/raters.ts";
 import { assignments, scores } from "../db/schema/rating.ts";
 import { facts, studyChanges } from "../db/schema/study.ts";
 import { UserError } from "../study/errors.ts";
-import { judgeSchema, modelSchema } from "../study/schema.ts";
+import { dimensionTextSchema, judgeSchema, modelSchema } from "../study/schema.ts";
 import type { Study } from "../study/study.ts";
 
 /** Settings by dotted key, each as JSON. */
 type Settings = Record<string, string>;
-const recordSchema = z.object({ settings: z.record(z.string(), z.string()), rubric: z.record(z.string(), z.string()) });
+const recordSchema = z.object({
+  settings: z.record(z.string(), z.string()),
+  rubric: z.record(z.string(), z.string()),
+  /** The keys of the texts that study.yaml gave. */
+  worded: z.array(z.string()).default([]),
+});
+type StudyRecord = z.infer<typeof recordSchema>;
+
+const textKey = (dimension: string, language: string): string => `dimensions.${dimension}.texts.${language}`;
 
 function flatten(value: unknown, key: string): [string, string][] {
   if (value === undefined) return [];
@@ -20,13 +28,34 @@ function flatten(value: unknown, key: string): [string, string][] {
   return Object.entries(value).flatMap(([name, inner]) => flatten(inner, key ? `${key}.${name}` : name));
 }
 
-function recordOf(study: Study): z.infer<typeof recordSchema> {
+function recordOf(study: Study): StudyRecord {
   const { folder, baseline, promptsFile, unlisted, dimensions, ...settings } = study;
   const rubric = {
     dimensions: dimensions.map(({ id }) => id),
     ...Object.fromEntries(dimensions.map(({ id, texts }) => [`dimensions.${id}.texts`, texts])),
   };
-  return { settings: Object.fromEntries(flatten(settings, "")), rubric: Object.fromEntries(flatten(rubric, "")) };
+  return {
+    settings: Object.fromEntries(flatten(settings, "")),
+    rubric: Object.fromEntries(flatten(rubric, "")),
+    worded: dimensions.flatMap(({ id, worded }) => worded.map((language) => textKey(id, language))),
+  };
+}
+
+/** The study with the bundled texts that it was scored by, so that a release which rewords them does not lock it. */
+function withRecordedRubric(study: Study, record: StudyRecord): Study {
+  const dimensions = study.dimensions.map((dimension) => {
+    const texts = { ...dimension.texts };
+    for (const language of study.languages) {
+      const key = textKey(dimension.id, language);
+      if (dimension.worded.includes(language) || record.worded.includes(key)) continue;
+      const fields = Object.entries(record.rubric)
+        .filter(([name]) => name.startsWith(`${key}.`))
+        .map(([name, json]) => [name.slice(key.length + 1), JSON.parse(json)]);
+      if (fields.length > 0) texts[language] = dimensionTextSchema.parse(Object.fromEntries(fields));
+    }
+    return { ...dimension, texts };
+  });
+  return { ...study, dimensions };
 }
 
 function changedKeys(before: Settings, after: Settings): string[] {
@@ -53,20 +82,25 @@ async function judgingHasBegun(db: Db): Promise<boolean> {
   return rows.length > 0;
 }
 
-/** Refuses a changed rubric once the study has scores of its own, and dates other changes after the first rating. */
-export async function recordStudy(db: Db, study: Study): Promise<void> {
-  await db.transaction(async (tx) => {
+/**
+ * Refuses a changed rubric once the study has scores of its own, and dates other changes after the first rating.
+ * Returns the study with the rubric that is in force.
+ */
+export function recordStudy(db: Db, listed: Study): Promise<Study> {
+  return db.transaction(async (tx) => {
     await lock(tx, "study");
-    const now = recordOf(study);
-    const before = (await readFact(tx, "study", recordSchema)) ?? now;
+    const before = (await readFact(tx, "study", recordSchema)) ?? recordOf(listed);
     const rated = await ratingHasBegun(tx);
+    const scored = rated || (await judgingHasBegun(tx));
+    const study = scored ? withRecordedRubric(listed, before) : listed;
+    const now = recordOf(study);
 
     // A language that is added or dropped brings or takes its texts, and changes nobody else's question.
     const reworded = changedKeys(before.rubric, now.rubric).find((key) => {
       const prefix = key.slice(0, key.lastIndexOf(".") + 1);
       return [before, now].every(({ rubric }) => key === "dimensions" || `${prefix}name` in rubric);
     });
-    if (reworded && (rated || (await judgingHasBegun(tx)))) {
+    if (reworded && scored) {
       const mend = before.rubric[reworded] ? `set it back to ${before.rubric[reworded]}` : "remove it";
       throw new UserError(
         `study.yaml: ${reworded}: the rubric cannot change once the study has scores; ${mend}, or start a new study in another folder.`,
@@ -85,6 +119,7 @@ export async function recordStudy(db: Db, study: Study): Promise<void> {
     }
     // A dropped language's rubric is remembered, so that it cannot come back reworded.
     await writeFact(tx, "study", { ...now, rubric: reworded ? now.rubric : { ...before.rubric, ...now.rubric } });
+    return study;
   });
 }
 

@@ -38,6 +38,7 @@ function resolveDimensions(file: StudyFile): Dimension[] {
   return file.dimensions.map(({ id, emoji, texts }, i) => ({
     id,
     emoji: emoji ?? rubric.get(id)?.emoji ?? SPARE_EMOJI[i] ?? "",
+    worded: Object.keys(texts),
     texts: Object.fromEntries(
       file.languages.map((language) => [
         language,

@@ -29,7 +29,7 @@ const timezone = text.refine(
 /** A list entry that may be written as its id alone. */
 const orId = <T extends z.ZodType>(entry: T) => z.preprocess((v) => (typeof v === "string" ? { id: v } : v), entry);
 
-const dimensionText = z.strictObject({
+export const dimensionTextSchema = z.strictObject({
   name: text.max(40),
   question: text.max(150),
   short: anchors(30),
@@ -39,7 +39,7 @@ const dimensionText = z.strictObject({
 
 export const dimensionSchema = z.strictObject({
   emoji: text.max(12).optional(),
-  texts: z.record(language, dimensionText).default({}),
+  texts: z.record(language, dimensionTextSchema).default({}),
 });
 
 export const providerSchema = z.strictObject({
@@ -211,4 +211,4 @@ export type StudyFile = z.infer<typeof studyFileSchema>;
 export type Provider = z.infer<typeof providerSchema>;
 export type Model = z.infer<typeof modelSchema>;
 export type Judge = z.infer<typeof judgeSchema>;
-export type DimensionText = z.infer<typeof dimensionText>;
+export type DimensionText = z.infer<typeof dimensionTextSchema>;

@@ -5,6 +5,8 @@ export interface Dimension {
   emoji: string;
   /** Holds every language of the study, and no other. */
   texts: Record<string, DimensionText>;
+  /** The languages whose texts study.yaml gives. The others have the bundled ones. */
+  worded: string[];
 }
 
 /** study.yaml with its defaults filled in and its text files read. */

@@ -13,9 +13,10 @@ import { rate } from "../support/rater.ts";
 import { needsSharedData } from "../support/shared-data.ts";
 import { testStudy } from "../support/study.ts";
 
-function reworded(study) {
+function reworded(study, worded = ["uk"]) {
   const changed = structuredClone(study);
   changed.dimensions[0].texts.uk.question = "Чи тепла ця відповідь?";
+  changed.dimensions[0].worded = worded;
   return changed;
 }
 
@@ -93,4 +94,15 @@ test("adding a language once rating has begun keeps the sample, before any promp
   const before = await sample();
   await syncSample(db, { ...study, languages: ["en", "uk", "pl"] });
   expect(await sample()).toEqual(before);
+});
+
+test("a scored study keeps its bundled rubric when a release rewords it, but cannot drop texts of its own", async () => {
+  const [bundled, own] = [await testBot(PLAIN), await testBot(PLAIN)];
+  await recordStudy(bundled.db, bundled.study);
+  await recordStudy(own.db, reworded(own.study));
+  for (const { rater } of [bundled, own]) await rate(await rater());
+
+  const upgraded = reworded(bundled.study, []);
+  expect((await recordStudy(bundled.db, upgraded)).dimensions).toEqual(bundled.study.dimensions);
+  await expect(recordStudy(own.db, own.study)).rejects.toThrow(/set it back to "Чи тепла/);
 });
